@@ -1,0 +1,43 @@
+"""Run notebooks and store their outputs: python -m book.tools.refresh [NOTEBOOK ...]"""
+
+import copy
+import sys
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+from .layout import ASSIGNMENTS, NOTEBOOKS
+from .outputs import forgive_rounding
+
+# Written over whatever the last editor left, so that a file does not depend on who saved it.
+KERNEL = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+
+
+def refresh(path: Path) -> bool:
+    """Run one notebook from the top, store what it shows, and say whether the file changed."""
+    stored = nbformat.read(path, as_version=4)
+    notebook = copy.deepcopy(stored)
+    NotebookClient(
+        notebook,
+        kernel_name="python3",
+        timeout=180,
+        record_timing=False,
+        coalesce_streams=True,
+        store_widget_state=False,
+        resources={"metadata": {"path": path.parent}},
+    ).execute()
+    notebook.metadata.update(KERNEL)
+    for old, new in zip(stored.cells, notebook.cells):
+        forgive_rounding(old.get("outputs", []), new.get("outputs", []))
+    if notebook != stored:
+        path.write_text(nbformat.writes(notebook) + "\n", "utf-8", newline="\n")
+    return notebook != stored
+
+
+if __name__ == "__main__":
+    for path in [Path(name) for name in sys.argv[1:]] or NOTEBOOKS + ASSIGNMENTS:
+        print(f"{path.name}: {'updated' if refresh(path) else 'unchanged'}", flush=True)

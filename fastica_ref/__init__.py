@@ -1,0 +1,50 @@
+"""FastICA as the chapter states it, and ``fastica`` for your own data.
+
+Arrays have shape (channels, samples).
+"""
+
+from . import contrasts, laws
+from .accuracy import alpha, asymptotic_variances, cramer_rao, gamma
+from .checks import ConvergenceWarning
+from .contrasts import Contrast
+from .iterations import Run, deflation, one_unit, symmetric, update
+from .metrics import align, amari_index, minimum_distance_index
+from .orthogonalization import gram_schmidt, orthogonalize, orthogonalize_iteratively
+from .populations import Population, population
+from .rivals import gradient_step, newton_step
+from .theory import J_G, c_ij, contrast_gap, kurtosis_limit, kurtosis_recursion, lambda_
+from .whitening import Whitened, whiten
+
+__all__ = [
+    "J_G",
+    "Contrast",
+    "ConvergenceWarning",
+    "Population",
+    "Run",
+    "Whitened",
+    "align",
+    "alpha",
+    "amari_index",
+    "asymptotic_variances",
+    "c_ij",
+    "contrast_gap",
+    "contrasts",
+    "cramer_rao",
+    "deflation",
+    "gamma",
+    "gradient_step",
+    "gram_schmidt",
+    "kurtosis_limit",
+    "kurtosis_recursion",
+    "lambda_",
+    "laws",
+    "minimum_distance_index",
+    "newton_step",
+    "one_unit",
+    "orthogonalize",
+    "orthogonalize_iteratively",
+    "population",
+    "symmetric",
+    "update",
+    "whiten",
+]

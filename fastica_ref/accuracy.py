@@ -1,0 +1,75 @@
+"""Asymptotic variances: V[i, j] is the limit of T Var(P[i, j]) for the aligned gain matrix P."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .checks import Array
+from .contrasts import ContrastLike, as_contrast
+from .laws import Law
+from .theory import lambda_
+
+
+def gamma(law: Law, contrast: ContrastLike = "logcosh") -> float:
+    """Return Var g(s) - E[s g(s)]^2: the variance of g(s) that no straight line explains."""
+    g = as_contrast(contrast).g
+    mean, mu = law.expect(g), law.expect(lambda s: s * g(s))
+    return law.expect(lambda s: (g(s) - mean - mu * s) ** 2)
+
+
+def alpha(law: Law, contrast: ContrastLike = "logcosh") -> float:
+    """Return gamma / lambda^2, the one-unit variance. It is infinite where lambda = 0.
+
+    >>> from fastica_ref.laws import laplace
+    >>> round(alpha(laplace(), "kurtosis"), 10)
+    6.0
+    """
+    return float(_ratio(np.array(gamma(law, contrast)), np.array(lambda_(law, contrast) ** 2)))
+
+
+def asymptotic_variances(
+    laws: Sequence[Law],
+    contrast: ContrastLike | list[ContrastLike] = "logcosh",
+    algorithm: str = "symmetric",
+) -> Array:
+    """Return V[i, j] for the leak of source j into estimate i, with 0 on the diagonal.
+
+    Args:
+        laws: The sources; for deflation, in order of extraction.
+        contrast: One contrast, or a list with one for each source.
+        algorithm: "one_unit", "deflation" or "symmetric".
+    """
+    contrasts = contrast if isinstance(contrast, list) else [contrast] * len(laws)
+    if len(contrasts) != len(laws):
+        raise ValueError(f"Pass one contrast, or one for each of the {len(laws)} sources.")
+    gammas = np.array([gamma(law, c) for law, c in zip(laws, contrasts)])
+    tau = np.abs([lambda_(law, c) for law, c in zip(laws, contrasts)])
+    alphas = _ratio(gammas, tau**2)
+    i, j = np.indices((len(laws), len(laws)))
+    if algorithm == "one_unit":
+        V = alphas[i]
+    elif algorithm == "deflation":
+        V = np.where(j > i, alphas[i], alphas[j] + 1)
+    elif algorithm == "symmetric":
+        V = _ratio(gammas[i] + gammas[j] + tau[j] ** 2, (tau[i] + tau[j]) ** 2)
+    else:
+        raise ValueError(f"Unknown algorithm {algorithm!r}. Use one_unit, deflation or symmetric.")
+    return np.where(i == j, 0.0, V)
+
+
+def cramer_rao(laws: Sequence[Law]) -> Array:
+    """Return the lower bound k_j / (k_i k_j - 1) on V[i, j], with k the Fisher information."""
+    for law in laws:
+        if law.fisher_information is None:
+            raise ValueError(
+                f"The {law.name} law has no finite Fisher information, so the bound does not "
+                "apply. Use a law whose density has no jump."
+            )
+    k = np.array([law.fisher_information for law in laws])
+    i, j = np.indices((len(laws), len(laws)))
+    return np.where(i == j, 0.0, _ratio(k[j], k[i] * k[j] - 1))
+
+
+def _ratio(top: Array, bottom: Array) -> Array:
+    """Divide, taking a denominator that is only rounding as 0."""
+    return np.divide(top, bottom, out=np.full(top.shape, np.inf), where=bottom > 1e-24)

@@ -1,0 +1,200 @@
+"""Update (8.3) and the chapter's three algorithms, exactly as stated, faults included."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .checks import Array, ConvergenceWarning, Seed, directions, stopping_rule
+from .contrasts import Contrast, ContrastLike, as_contrast
+from .orthogonalization import orthogonalize
+from .populations import Data, weighted
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """The whole history of an iteration.
+
+    Attributes:
+        iterates: The start, then the result of each step: vectors for one unit, else matrices.
+        changes: ``changes[k]`` is the stopping measure of step k + 1.
+        converged: Whether the stopping test was met.
+        units: For deflation, the one-unit run of each row.
+    """
+
+    iterates: Array
+    changes: Array
+    converged: bool
+    units: tuple["Run", ...] = ()
+
+    @property
+    def W(self) -> Array:
+        """The last iterate. The estimated sources are ``W @ Z``."""
+        return self.iterates[-1]
+
+    @property
+    def n_iter(self) -> int:
+        """The number of steps taken."""
+        return len(self.changes)
+
+    def __repr__(self) -> str:
+        return f"Run({'converged' if self.converged else 'stopped'} after {self.n_iter} steps)"
+
+
+def update(W: ArrayLike, Z: Data, contrast: ContrastLike = "logcosh") -> Array:
+    """Return w+ = E[z g(w.z)] - E[g'(w.z)] w of (8.3), not normalized, for w or each row of W."""
+    step, n = _bind(Z, contrast)
+    return step(directions(W, "W", n))
+
+
+def one_unit(
+    Z: Data,
+    contrast: ContrastLike = "logcosh",
+    w0: ArrayLike | None = None,
+    tol: float | None = 1e-12,
+    max_iter: int = 100,
+    rng: Seed = 0,
+) -> Run:
+    """Find one source by Algorithm 8.2.
+
+    Args:
+        Z: White data of shape (channels, samples), or a population.
+        contrast: "logcosh", "gauss", "kurtosis", "skew", or a Contrast.
+        w0: The start, which is normalized first. By default it is drawn from ``rng``.
+        tol: Stop when 1 - abs(w_new . w) is below this. With None, take all ``max_iter`` steps.
+        max_iter: The most steps to take. Running out of them gives a ConvergenceWarning.
+        rng: A seed or a NumPy generator.
+
+    >>> from fastica_ref import laws, population
+    >>> sources = population([laws.uniform(), laws.laplace()])
+    >>> one_unit(sources, "kurtosis", w0=[0.8, 0.6]).iterates[1].round(3)
+    array([-0.688,  0.726])
+    """
+    step, n = _bind(Z, contrast)
+    w = np.random.default_rng(rng).standard_normal(n) if w0 is None else w0
+    w = directions(w, "w0", n, ndim=(1,))
+    if not w.any():
+        raise ValueError("w0 is zero, so it has no direction. Pass any other vector.")
+    return _report(_unit(step, w, np.empty((0, n)), tol, max_iter), tol)
+
+
+def deflation(
+    Z: Data,
+    contrast: ContrastLike = "logcosh",
+    W0: ArrayLike | None = None,
+    tol: float | None = 1e-12,
+    max_iter: int = 100,
+    rng: Seed = 0,
+) -> Run:
+    """Find the sources one by one, keeping each orthogonal to those before it (Section 8.5).
+
+    The arguments are those of :func:`symmetric`; ``max_iter`` counts for each row. One row moves
+    in each of the iterates. The last row of a square W is forced, and takes no step.
+    """
+    step, n = _bind(Z, contrast)
+    W = _start(W0, n, rng)
+    iterates, units = [W.copy()], []
+    for p in range(len(W)):
+        if p < n - 1:
+            unit = _unit(step, W[p], W[:p], tol, max_iter)
+        else:
+            forced = np.linalg.qr(W.T).Q[:, -1]
+            unit = Run(np.copysign(1, forced @ W[p]) * forced[None], np.empty(0), True)
+            iterates[-1][p] = unit.W
+        units.append(unit)
+        for w in unit.iterates[1:]:
+            W[p] = w
+            iterates.append(W.copy())
+    changes = np.concatenate([unit.changes for unit in units])
+    converged = all(unit.converged for unit in units)
+    return _report(Run(np.array(iterates), changes, converged, tuple(units)), tol)
+
+
+def symmetric(
+    Z: Data,
+    contrast: ContrastLike = "logcosh",
+    W0: ArrayLike | None = None,
+    tol: float | None = 1e-12,
+    max_iter: int = 100,
+    rng: Seed = 0,
+) -> Run:
+    """Find all sources at once by Algorithm 8.6.
+
+    The arguments are those of :func:`one_unit`. The start ``W0`` has one row for each source
+    wanted, and is orthogonalized by (8.5) first.
+    """
+    step, n = _bind(Z, contrast)
+    start = _start(W0, n, rng)
+    run = _iterate(lambda W: orthogonalize(_nonzero(step(W))), start, tol, max_iter)
+    return _report(run, tol)
+
+
+def _update(W: Array, z: Array, p: Array, contrast: Contrast) -> Array:
+    """Equation (8.3) on points z with probabilities p."""
+    y = W @ z
+    return (contrast.g(y) * p) @ z.T - (contrast.dg(y) @ p)[..., None] * W
+
+
+def _bind(Z: Data, contrast: ContrastLike) -> tuple[Callable[[Array], Array], int]:
+    """Check the data once; return (8.3) as a function of W alone, and the number of channels."""
+    c = as_contrast(contrast)
+    z, p = weighted(Z, lambda s: s * c.g(s))
+    return partial(_update, z=z, p=p, contrast=c), len(z)
+
+
+def _start(W0: ArrayLike | None, n: int, rng: Seed) -> Array:
+    W = np.random.default_rng(rng).standard_normal((n, n)) if W0 is None else W0
+    return orthogonalize(directions(W, "W0", n, ndim=(2,)))
+
+
+def _unit(
+    step: Callable[[Array], Array], w: Array, found: Array, tol: float | None, max_iter: int
+) -> Run:
+    """Iterate one vector in the space orthogonal to the rows of ``found``."""
+
+    def project(v: Array) -> Array:
+        return v - found.T @ (found @ v)
+
+    def advance(v: Array) -> Array:
+        v = _nonzero(project(step(v)))
+        return v / np.linalg.norm(v)
+
+    w = project(w)
+    return _iterate(advance, w / np.linalg.norm(w), tol, max_iter)
+
+
+def _iterate(advance: Callable[[Array], Array], W: Array, tol: float | None, max_iter: int) -> Run:
+    stopping_rule(tol, max_iter)
+    changes: list[float] = []
+    iterates, converged = [W], False
+    while len(changes) < max_iter and not converged:
+        W, W_old = advance(W), W
+        change = 1 - np.abs(np.sum(W * W_old, axis=-1)).min()
+        iterates.append(W)
+        changes.append(max(change, 0.0))
+        converged = tol is not None and bool(change < tol)
+    return Run(np.array(iterates), np.array(changes), converged)
+
+
+def _nonzero(W_plus: Array) -> Array:
+    if not np.isfinite(W_plus).all():
+        raise ValueError("The update is not finite. Use a contrast whose g and dg do not overflow.")
+    if np.abs(W_plus).max() < 1e-13:
+        raise ValueError(
+            "The update is zero, so it has no direction: this contrast cannot tell the sources "
+            "here from Gaussians (lambda = 0). Try another contrast or another start."
+        )
+    return W_plus
+
+
+def _report(run: Run, tol: float | None) -> Run:
+    if tol is not None and not run.converged:
+        message = (
+            f"The iteration did not converge in {run.n_iter} steps. Raise max_iter, or call "
+            "fastica(X), which damps an iteration that does not settle."
+        )
+        warnings.warn(message, ConvergenceWarning, stacklevel=3)
+    return run

@@ -1,0 +1,142 @@
+"""The book's figures. Drawing functions take the axes to draw on as their first argument."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from . import fingerprint
+from .checks import Array
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+GREY = "#666666"
+MARKERS = "os^Dv<"
+
+
+def use_style() -> None:
+    """Set the book's style. In a notebook, also store a fingerprint with each figure."""
+    plt.style.use(
+        {
+            "figure.dpi": 120,
+            "figure.figsize": (6.0, 3.2),
+            "figure.facecolor": "white",
+            "figure.constrained_layout.use": True,
+            "font.size": 11,
+            "axes.titlesize": 11,
+            "axes.prop_cycle": f"cycler(color={list(COLOURS)})".replace("#", ""),
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "legend.frameon": False,
+            "legend.fontsize": 10,
+            "lines.markersize": 5,
+        }
+    )
+    if "IPython" in sys.modules and (shell := sys.modules["IPython"].get_ipython()):
+        shell.display_formatter.mimebundle_formatter.for_type(
+            Figure, lambda figure: {fingerprint.MIME: fingerprint.of_figure(figure)}
+        )
+
+
+def panels(columns: int = 1, rows: int = 1, height: float = 3.2, **options: Any) -> Any:
+    """Start a figure as wide as the page, and return its axes."""
+    return plt.subplots(rows, columns, figsize=(6.4, height), **options)[1]
+
+
+def circle(angles: ArrayLike) -> Array:
+    """Return the unit vector at an angle in degrees, or one row for each of several angles."""
+    radians = np.radians(angles)
+    return np.stack([np.cos(radians), np.sin(radians)], axis=-1)
+
+
+def traces(
+    ax: Axes, Y: ArrayLike, title: str = "", rate: float | None = None, names: Sequence[str] = ()
+) -> None:
+    """Draw the rows of Y one under another, each scaled to its own peak."""
+    Y = np.atleast_2d(Y)
+    time = np.arange(Y.shape[1]) / (rate or 1)
+    for k, y in enumerate(Y - Y.mean(axis=1, keepdims=True)):
+        ax.plot(time, 0.45 * y / (np.abs(y).max() or 1) - k, linewidth=0.8)
+    ax.set_yticks(-np.arange(len(Y)), list(names) or [str(k + 1) for k in range(len(Y))])
+    ax.set(title=title, xlabel="time (s)" if rate else "sample", xlim=time[[0, -1]])
+    ax.spines["left"].set_visible(False)
+    ax.tick_params(left=False)
+
+
+def cloud(ax: Axes, X: ArrayLike, symbol: str, title: str = "", limit: float = 4) -> None:
+    """Scatter up to 2000 samples of two channels, on equal scales."""
+    first, second = np.asarray(X)[:, :2000]
+    ax.plot(first, second, ".", markersize=2.5, alpha=0.4, markeredgewidth=0, color=COLOURS[0])
+    ax.set(xlim=(-limit, limit), ylim=(-limit, limit), aspect="equal", title=title)
+    ax.set(xlabel=f"${symbol}_1$", ylabel=f"${symbol}_2$")
+
+
+def arrows(ax: Axes, W: ArrayLike, length: float = 3, colour: str = COLOURS[1]) -> None:
+    """Draw a vector, or each row of a matrix, as an arrow from the origin."""
+    style = {"arrowstyle": "-|>", "color": colour, "linewidth": 2, "shrinkA": 0, "shrinkB": 0}
+    for w in np.atleast_2d(W):
+        ax.annotate("", xy=length * w, xytext=(0, 0), arrowprops=style)
+
+
+def histogram(ax: Axes, y: ArrayLike, title: str = "") -> None:
+    """Draw the density of a unit-variance signal over the Gaussian's."""
+    ax.stairs(*np.histogram(y, np.linspace(-4, 4, 42), density=True), fill=True, alpha=0.6)
+    u = np.linspace(-4, 4, 161)
+    ax.plot(u, np.exp(-u * u / 2) / np.sqrt(2 * np.pi), "--", color=GREY)
+    ax.set(title=title, xlabel="$y$", ylabel="density")
+
+
+def convergence(
+    ax: Axes, errors: Mapping[str, ArrayLike], ylabel: str, first: int = 0, floor: float = 1e-15
+) -> None:
+    """Plot errors against the step, on a log scale. Errors below ``floor`` are drawn on it."""
+    for (label, error), marker in zip(errors.items(), MARKERS):
+        shown = np.maximum(np.abs(error), floor)
+        ax.semilogy(first + np.arange(len(shown)), shown, marker=marker, label=label)
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, nbins=8))
+    ax.set(xlabel="step", ylabel=ylabel)
+    ax.grid(axis="y", alpha=0.25)
+    if len(errors) > 1:
+        ax.legend()
+
+
+def bars(
+    ax: Axes,
+    groups: Sequence[str],
+    heights: Mapping[str, ArrayLike],
+    ylabel: str,
+    theory: Mapping[str, ArrayLike] | None = None,
+) -> None:
+    """Draw grouped bars, with a black diamond where theory puts each one."""
+    width = 0.8 / len(heights)
+    for k, (label, values) in enumerate(heights.items()):
+        x = np.arange(len(groups)) + (k + 0.5) * width - 0.4
+        ax.bar(x, values, 0.92 * width, label=label)
+        if theory is not None:
+            ax.plot(x, theory[label], "kD", label=None if k else "theory")
+    ax.set_xticks(range(len(groups)), groups)
+    ax.set(ylabel=ylabel)
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, columnspacing=1)
+
+
+def basins(ax: Axes, angles: ArrayLike, winners: ArrayLike, names: Sequence[str]) -> None:
+    """Colour each start on the unit circle by the index of the place where it ends."""
+    for k, name in enumerate(names):
+        starts = circle(angles)[np.asarray(winners) == k]
+        ax.plot(*starts.T, MARKERS[k], markersize=4, color=COLOURS[k], label=name)
+    ax.set(xlim=(-1.2, 1.2), ylim=(-1.2, 1.2), aspect="equal", xlabel="$q_1$", ylabel="$q_2$")
+    ax.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+
+
+def picture(ax: Axes, image: ArrayLike, title: str = "") -> None:
+    """Show a grey-scale image."""
+    ax.imshow(image, cmap="gray", interpolation="antialiased")
+    ax.set_title(title)
+    ax.set_axis_off()

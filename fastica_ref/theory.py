@@ -1,0 +1,79 @@
+"""What the theory predicts of an iteration: its objective, its limit and its rate."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .checks import Array, directions, real_array
+from .contrasts import ContrastLike, as_contrast
+from .laws import Law, gaussian
+from .populations import Data, weighted
+
+_NU = gaussian()
+
+
+def contrast_gap(w: ArrayLike, Z: Data, contrast: ContrastLike = "logcosh") -> Array:
+    """Return E G(w.z) - E G(nu) for a unit vector w, or for each row of a matrix of them."""
+    G = as_contrast(contrast).G
+    z, p = weighted(Z, G)
+    w = directions(w, "w", len(z))
+    if not np.allclose(np.linalg.norm(w, axis=-1), 1):
+        raise ValueError("(8.1) is defined for unit vectors. Pass w / np.linalg.norm(w).")
+    return np.apply_along_axis(lambda row: G(row @ z) @ p, -1, w) - _NU.expect(G)
+
+
+def J_G(w: ArrayLike, Z: Data, contrast: ContrastLike = "logcosh") -> Array:
+    """Return the one-unit contrast (8.1), the square of :func:`contrast_gap`."""
+    return contrast_gap(w, Z, contrast) ** 2
+
+
+def lambda_(law: Law, contrast: ContrastLike = "logcosh") -> float:
+    """Return lambda = E[s g(s) - g'(s)] of Table 8.1.
+
+    >>> from fastica_ref.laws import uniform
+    >>> round(lambda_(uniform(), "logcosh"), 3)
+    0.126
+    """
+    c = as_contrast(contrast)
+    return law.expect(lambda s: s * c.g(s)) - law.expect(c.dg)
+
+
+def c_ij(law_i: Law, law_j: Law, contrast: ContrastLike = "logcosh") -> float:
+    """Return the constant of (8.4): near source i, the ratio r = q_j / q_i becomes c_ij r^2."""
+    c = as_contrast(contrast)
+    if c.d2g is None:
+        raise ValueError("c_ij needs g''. Give the contrast one: Contrast(G, g, dg, d2g).")
+    lambda_i = lambda_(law_i, c)
+    if abs(lambda_i) < 1e-12:
+        raise ValueError(f"lambda = 0 for the {law_i.name} law, so (8.4) fails. Try another g.")
+    return law_i.expect(c.d2g) * law_j.moment(3) / (2 * lambda_i)
+
+
+def kurtosis_recursion(kappa: ArrayLike, q0: ArrayLike, steps: int) -> Array:
+    """Return the start and ``steps`` normalized iterates of q+ = kappa q^3 (Theorem 8.3a)."""
+    kappa, q = _kurtosis_problem(kappa, q0)
+    iterates = [q / np.linalg.norm(q)]
+    for _ in range(steps):
+        q = kappa * iterates[-1] ** 3
+        iterates.append(q / np.linalg.norm(q))
+    return np.array(iterates)
+
+
+def kurtosis_limit(kappa: ArrayLike, q0: ArrayLike) -> int:
+    """Return the index, from 0, of the source that the kurtosis iteration reaches from q0.
+
+    >>> kurtosis_limit([-1.2, 3], [0.8, 0.6])
+    1
+    """
+    kappa, q = _kurtosis_problem(kappa, q0)
+    pull = np.sqrt(np.abs(kappa)) * np.abs(q)
+    if np.sum(pull >= pull.max() * (1 - 1e-14)) > 1:
+        raise ValueError("Two sources tie, so Theorem 8.3(a) names no limit. Move q0 a little.")
+    return int(pull.argmax())
+
+
+def _kurtosis_problem(kappa: ArrayLike, q0: ArrayLike) -> tuple[Array, Array]:
+    kappa = real_array(kappa, "kappa").ravel()
+    q = directions(q0, "q0", len(kappa), ndim=(1,))
+    if not (kappa * q).any():
+        raise ValueError("The update is zero: q0 holds no source with kurtosis. Try another q0.")
+    return kappa, q

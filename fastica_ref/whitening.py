@@ -1,0 +1,45 @@
+"""Centring and whitening: step 1 of Algorithms 8.2 and 8.6."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .checks import Array, data_matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Whitened:
+    """White data ``Z = V @ (X - mean[:, None])``."""
+
+    Z: Array
+    V: Array
+    mean: Array
+
+    def __repr__(self) -> str:
+        return f"Whitened({self.Z.shape[0]} channels, {self.Z.shape[1]} samples)"
+
+
+def whiten(X: ArrayLike) -> Whitened:
+    """Centre X, of shape (channels, samples), and multiply by V = E D^(-1/2) E^T.
+
+    E D E^T is the covariance of X, taken over T - 1.
+
+    >>> white = whiten([[1, 2, 4, 9], [0, 3, 1, 5]])
+    >>> np.allclose(np.cov(white.Z), np.eye(2))
+    True
+    """
+    precision = np.finfo("f4" if np.asarray(X).dtype == np.float32 else "f8").eps
+    X = data_matrix(X, "X")
+    mean = X.mean(axis=1)
+    centred = X - mean[:, None]
+    # The SVD gives E and sqrt(D) without squaring the condition number, as np.cov would.
+    E, singular_values, _ = np.linalg.svd(centred, full_matrices=False)
+    root_D = singular_values / np.sqrt(X.shape[1] - 1)
+    if root_D[-1] <= max(1e-10 * root_D[0], precision * np.abs(X).max()):
+        raise ValueError(
+            "The covariance of X is singular: a channel is constant, a combination of others, or "
+            "in far smaller units. Drop or rescale it, or call fastica(X), which finds the rank."
+        )
+    V = E / root_D @ E.T
+    return Whitened(V @ centred, V, mean)
