@@ -7,6 +7,7 @@ from . import contrasts, laws
 from .accuracy import alpha, asymptotic_variances, cramer_rao, gamma
 from .checks import ConvergenceWarning
 from .contrasts import Contrast
+from .fitting import Fit, GaussianSourcesWarning, UnreliableComponentsWarning, fastica
 from .iterations import Run, deflation, one_unit, symmetric, update
 from .metrics import align, amari_index, minimum_distance_index
 from .orthogonalization import gram_schmidt, orthogonalize, orthogonalize_iteratively
@@ -19,8 +20,11 @@ __all__ = [
     "J_G",
     "Contrast",
     "ConvergenceWarning",
+    "Fit",
+    "GaussianSourcesWarning",
     "Population",
     "Run",
+    "UnreliableComponentsWarning",
     "Whitened",
     "align",
     "alpha",
@@ -31,6 +35,7 @@ __all__ = [
     "contrasts",
     "cramer_rao",
     "deflation",
+    "fastica",
     "gamma",
     "gradient_step",
     "gram_schmidt",

@@ -1,0 +1,49 @@
+"""Walk through long recordings in pieces that stay in the processor's cache."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..checks import Array
+
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+BLOCK_ENTRIES = 2**15
+
+
+def spans(X: NDArray) -> Iterator[slice]:
+    """Yield slices that cover the samples of X."""
+    width = max(BLOCK_ENTRIES // len(X), 512)
+    return (slice(start, start + width) for start in range(0, X.shape[1], width))
+
+
+def blocks(X: NDArray, kept: Mask | None = None) -> Iterator[NDArray]:
+    """Yield the samples of X, or only the kept ones, a block at a time."""
+    for span in spans(X):
+        if kept is None or kept[span].all():
+            yield X[:, span]
+        elif kept[span].any():
+            yield X[:, span][:, kept[span]]
+
+
+def project(
+    matrix: Array, X: NDArray, mean: Array, kept: Mask | None = None, out: Array | None = None
+) -> Array:
+    """Return matrix @ (X - mean) with no temporary the size of X."""
+    if out is None:
+        out = np.empty((len(matrix), X.shape[1] if kept is None else np.count_nonzero(kept)))
+    start = 0
+    for block in blocks(X, kept):
+        np.matmul(matrix, block - mean[:, None], out=out[:, start : start + block.shape[1]])
+        start += block.shape[1]
+    return out
+
+
+def subsample(X: NDArray, size: int) -> NDArray:
+    """Return about ``size`` samples, always the same ones. A stride would alias periodic data."""
+    T = X.shape[1]
+    if T <= size:
+        return X
+    jitter = np.arange(size) ** 2 * (5**0.5 - 1) / 2 % 1
+    return X[:, ((np.arange(size) + jitter) * ((T - 1) / size)).astype(np.intp)]

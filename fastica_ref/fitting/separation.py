@@ -1,0 +1,92 @@
+"""One fit of chosen samples: whiten, rotate, assess, and fix the sign and order."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..checks import Array
+from . import verdicts
+from .blocks import Indices, Mask, blocks, project, spans
+from .error_bars import standard_errors
+from .gaussianity import passes_for_gaussian
+from .kernel import Nonlinearity
+from .result import Fit
+from .rotation import Rotation
+from .solver import Solver, nearest_orthogonal
+from .subspace import Subspace, principal_subspace
+
+
+@dataclass(eq=False)
+class Separation:
+    """A recording and the options of a fit. All attempts share one buffer, which saves memory."""
+
+    X: NDArray
+    n_components: int | None
+    named: Nonlinearity | None
+    deflate: bool
+    tol: float
+    max_iter: int
+    rng: np.random.Generator
+    progress: bool
+    buffer: Array | None = None
+
+    def whiten(self, left_out: Indices) -> tuple[Subspace, Array]:
+        """Return the subspace of all other samples, and those samples whitened."""
+        kept = None
+        if len(left_out):
+            kept = np.ones(self.X.shape[1], dtype=bool)
+            kept[left_out] = False
+        space = principal_subspace(self.X, kept, self.n_components)
+        Z = self._room(len(space.sizes))[:, : self.X.shape[1] - len(left_out)]
+        return space, project(space.whitener, self.X, space.mean, kept, out=Z)
+
+    def fit(self, space: Subspace, Z: Array, left_out: Indices) -> tuple[Fit, Mask]:
+        """Return the fit, whose sources overwrite Z, and which components pass for Gaussian."""
+        n, T = Z.shape
+        # Drawn among the channels, because the signs of the axes depend on the LAPACK in use.
+        start = nearest_orthogonal(self.rng.standard_normal((n, len(self.X))) @ space.axes)
+        solver = Solver(self.max_iter, self.progress)
+        W, g, mixed = Rotation(solver, self.named, self.deflate).find(Z, start, self.tol)
+        for span in spans(Z):
+            Z[:, span] = W @ Z[:, span]
+        errors, gaussian = standard_errors(Z, g, self.deflate), passes_for_gaussian(Z)
+        doubts = verdicts.doubts(errors, gaussian, mixed, T, solver.converged)
+        fourth = sum(np.vecdot(square := y * y, square) for y in blocks(Z)) / T
+        kurtosis = fourth * (T / (T - 1)) ** 2 - 3
+        loadings = space.axes * space.sizes @ W.T
+        shares = (loadings**2).sum(axis=0) / np.count_nonzero(space.deviation)
+        order, signs = _arrangement(loadings, shares, kurtosis)
+        unmixing = (signs[:, None] * W @ space.whitener)[order]
+        fit = Fit(
+            sources=project(unmixing, self.X, space.mean, out=self._room(n)),
+            unmixing=unmixing,
+            mixing=(space.deviation[:, None] * loadings * signs)[:, order],
+            mean=space.mean,
+            variance_share=shares[order],
+            kurtosis=kurtosis[order],
+            standard_error=errors[np.ix_(order, order)],
+            doubts=tuple(doubts[i] for i in order),
+            rank=space.rank,
+            left_out=left_out,
+            converged=solver.converged,
+            n_iter=solver.n_iter,
+            damped=solver.damped,
+        )
+        return fit, gaussian[order]
+
+    def _room(self, n: int) -> Array:
+        if self.buffer is None or len(self.buffer) != n:
+            self.buffer = np.empty((n, self.X.shape[1]))
+        return self.buffer
+
+
+def _arrangement(loadings: Array, shares: Array, kurtosis: Array) -> tuple[Indices, Array]:
+    """Put large components first, and make the largest loading of each positive.
+
+    The tiny tilts settle exact ties (white data, a negated channel) before rounding can.
+    """
+    order = np.argsort(-shares * (1 + 1e-7 * np.arctan(kurtosis)))
+    tilt = 1 - 1e-9 * np.arange(len(loadings))[:, None]
+    strongest = np.abs(loadings * tilt).argmax(axis=0)
+    return order, np.sign(loadings[strongest, np.arange(len(shares))])

@@ -1,0 +1,117 @@
+"""Iterate update (8.3) to a fixed point, with damping when the plain steps do not settle."""
+
+import sys
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..checks import Array
+
+PATIENCE = 12  # plain steps that may fail to shrink; leaving a random start takes several
+LONGEST_STEP = 0.5
+MEMORY = 12
+
+
+def nearest_orthogonal(W: Array) -> Array:
+    """Equation (8.5), without the refusal of singular matrices: any completion will do here."""
+    L, _, Rt = np.linalg.svd(W, full_matrices=False)
+    return L @ Rt
+
+
+@dataclass
+class Solver:
+    """Runs the stages of one fit on a shared budget of steps, and remembers how they went."""
+
+    max_iter: int
+    progress: bool = False
+    n_iter: int = 0
+    converged: bool = False
+    damped: bool = False
+
+    def solve(self, update: Callable[[Array], Array], W: Array, tol: float) -> Array:
+        """Return orthonormal rows, reached from W, that ``update`` no longer turns."""
+        self.converged, stalls, previous = False, 0, np.inf
+        while self.n_iter < self.max_iter:
+            if stalls == PATIENCE:
+                self.damped = True
+                return self._climb(update, W, tol)
+            W, old = nearest_orthogonal(update(W)), W
+            W *= np.where(np.vecdot(W, old) < 0, -1, 1)[:, None]
+            change = self._record(W - old)
+            # A small step that is growing is the way out of a saddle, not the end.
+            if change < tol and (change < previous < np.inf or change < 1e-6 * tol):
+                self.converged = True
+                break
+            stalls += change > previous / 3
+            previous = change
+        return W
+
+    def _climb(self, update: Callable[[Array], Array], W: Array, tol: float) -> Array:
+        """Take steps that are cut short when they overshoot, and that learn the curvature.
+
+        The fixed points of (8.3) are where the sum of sign(lambda_i) E G(y_i) is level. This is
+        L-BFGS on that sum, with the plain step as its first guess.
+        """
+        history: deque[tuple[Array, Array]] = deque(maxlen=MEMORY)
+        U, signs, flips = update(W), np.zeros(len(W)), 0
+        while self.n_iter < self.max_iter:
+            lambdas = np.vecdot(U, W)
+            # Near lambda = 0 either sign serves, and following every flip would never end.
+            if flips < 10 and (np.copysign(1, lambdas) != signs).any():
+                signs, flips = np.copysign(1, lambdas), flips + 1
+                history.clear()
+            tau = np.maximum(np.abs(lambdas), 1e-4 * np.abs(lambdas).max() + 1e-12)
+            gradient = _tangent(signs[:, None] * U, W)
+            if self._record(_plain_step(gradient, W, tau)) < tol:
+                self.converged = True
+                break
+            step = _learned_step(gradient, W, tau, history)
+            step *= min(1, LONGEST_STEP / np.linalg.norm(step, axis=1).max())
+            for _ in range(8):
+                moved = nearest_orthogonal(W + step)
+                U = update(moved)
+                fall = gradient - _tangent(signs[:, None] * U, moved)
+                overshoot = np.vdot(fall, step) / np.vdot(gradient, step)  # 1 at the crest
+                if overshoot < 1.8:
+                    break
+                step = step / min(overshoot, 10)
+            if overshoot > 1e-3:
+                history.append((step, fall))
+            else:
+                history.clear()
+            W = moved
+        return W
+
+    def _record(self, step: Array) -> float:
+        """Count a step, and return its largest 1 - cos(angle), free of cancellation."""
+        self.n_iter += 1
+        change = float(np.vecdot(step, step).max() / 2)
+        if self.progress:
+            print(f"\rfastica: step {self.n_iter:4}, change {change:.0e}", end="", file=sys.stderr)
+        return change
+
+
+def _tangent(V: Array, W: Array) -> Array:
+    """The part of V that keeps the rows of W orthonormal."""
+    K = V @ W.T
+    return V - (K + K.T) / 2 @ W
+
+
+def _plain_step(gradient: Array, W: Array, tau: Array) -> Array:
+    """To first order, the move that (8.3) and (8.5) make."""
+    K = gradient @ W.T
+    return (K - K.T) / np.add.outer(tau, tau) @ W + (gradient - K @ W) / tau[:, None]
+
+
+def _learned_step(gradient: Array, W: Array, tau: Array, history: deque) -> Array:
+    """The two-loop recursion of L-BFGS."""
+    weights = []
+    for step, fall in reversed(history):
+        weights.append(np.vdot(step, gradient) / np.vdot(step, fall))
+        gradient = gradient - weights[-1] * fall
+    result = _plain_step(gradient, W, tau)
+    for (step, fall), weight in zip(history, reversed(weights)):
+        result += (weight - np.vdot(fall, result) / np.vdot(step, fall)) * step
+    return _tangent(result, W)
