@@ -1,0 +1,141 @@
+"""Checks for the assignment on whitening and contrasts."""
+
+import numpy as np
+from numpy.random import Generator
+from scipy import stats
+
+from ... import contrasts, laws
+from ...checks import Array
+from ...theory import contrast_gap
+from ...whitening import whiten
+from .judging import Answer, blame, call, check, close, numbers, pair, require
+from .problems import mixing, offsets, rotation, sources
+
+T = 2000
+DIVISOR = 2 / T  # a tolerance that lets a variance be taken over T or over T - 1
+
+
+@check
+def check_sphere(answer: Answer, rng: Generator, n: int) -> None:
+    """Accept any V that whitens, with the Z that it gives."""
+    centred = mixing(rng, n) @ sources(rng, n, T)
+    X = centred + offsets(rng, n)
+    Z, V = pair(call(answer, X))
+    Z, V = numbers(Z, (n, T), "mean-axis"), numbers(V, (n, n))
+    require(not close(Z, V @ (X - X.mean(axis=0))), "mean-axis")
+    require(close(Z.mean(axis=1), 0), "no-centring")
+    covariance, C = np.cov(Z), np.cov(X)
+    if not close(covariance, np.eye(n), DIVISOR):
+        spectrum, variances = np.linalg.eigvalsh(covariance), np.linalg.eigvalsh(C)
+        suspects = {
+            "only-rescaled": close(V, np.diag(np.diag(V))),
+            "no-square-root": close(spectrum, 1 / variances[::-1], 0.01),
+            "only-rotated": close(spectrum, variances, 0.01),
+            "sum-not-mean": close(covariance * T, np.eye(n), 0.01),
+            "transposed-whitener": close(V.T @ C @ V, np.eye(n), 0.01),
+        }
+        blame(suspects, "not-white")
+    require(close(Z, V @ centred), "whitener-differs")
+
+
+@check
+def check_reduce(answer: Answer, rng: Generator, n: int) -> None:
+    """Accept any V that whitens the k strongest directions of singular data and drops the rest."""
+    k, directions = n - 1, rotation(rng, n + 2)
+    spread = np.r_[np.geomspace(5, 0.4, n), 0, 0]
+    X = directions * spread @ sources(rng, n + 2, T) + offsets(rng, n + 2)
+    V = numbers(call(answer, X, k), (k, n + 2), "weakest-kept")
+    along = V @ directions
+    if not close(along[:, k:], 0):
+        uncentred = np.linalg.svd(X, full_matrices=False).U[:, k:]
+        suspects = {
+            "weakest-kept": np.abs(along[:, 0]).max() < 1e-6 * np.abs(along).max(),
+            "no-centring": close(V @ uncentred, 0),
+        }
+        blame(suspects, "wrong-subspace")
+    covariance = np.atleast_2d(np.cov(V @ X))
+    if not close(covariance, np.eye(k), DIVISOR):
+        suspects = {
+            "only-rotated": close(V @ V.T, np.eye(k)),
+            "no-square-root": close(np.linalg.eigvalsh(covariance), spread[:k] ** -2, 0.01),
+            "sum-not-mean": close(covariance * T, np.eye(k), 0.01),
+        }
+        blame(suspects, "not-white")
+
+
+@check
+def check_gaussian_mean(answer: Answer, rng: Generator, n: int) -> None:
+    """Compare with a Gaussian integral that is known in closed form."""
+    a, b = rng.uniform(0.8, 1.2), rng.uniform(0.2, 0.5)
+
+    def G(u: Array) -> Array:
+        return n + np.cos(a * u) + np.exp(b * u)
+
+    def mean(variance: float) -> float:
+        return n + np.exp(-a * a * variance / 2) + np.exp(b * b * variance / 2)
+
+    got = numbers(call(answer, G), ())
+    if abs(got - mean(1)) > 1e-6:
+        suspects = {
+            "mean-inside": close(got, mean(0)),
+            "density-constant": close(got, mean(1) * np.sqrt(2 * np.pi)),
+            "hermite-weight": any(close(got, mean(0.5) * c) for c in (1, np.pi**0.5, 0.5**0.5)),
+            "too-rough": abs(got - mean(1)) < 0.05,
+        }
+        blame(suspects, "gaussian-mean")
+
+
+@check
+def check_negentropy(answer: Answer, rng: Generator, n: int) -> None:
+    """Compare with (8.1) of the package, then move and stretch the signal."""
+    contrast = contrasts.logcosh(rng.uniform(1, 2))
+    baseline = laws.gaussian().expect(contrast.G)
+    Z = whiten(rng.laplace(size=(1, 10 * T)) ** 3).Z
+    gap = float(contrast_gap([1], Z, contrast))
+
+    def ratio(y: Array) -> Array:
+        return numbers(call(answer, y, contrast.G, baseline), ()) / gap**2
+
+    got = ratio(Z[0])
+    if not close(got, 1, 1e-3):
+        suspects = {
+            "no-square": close(abs(got * gap), 1, 1e-3),
+            "no-baseline": close(got, (1 + baseline / gap) ** 2, 1e-3),
+            "mean-inside": close(got, (baseline / gap) ** 2, 1e-3),
+            "square-inside": close(got, 1 + contrast.G(Z).var() / gap**2, 1e-3),
+        }
+        blame(suspects, "negentropy")
+    require(close(ratio(Z[0] + n), 1, 1e-3), "no-centring")
+    require(close(ratio(Z[0] * n), 1, 1e-3), "not-standardized")
+
+
+@check
+def check_law_with_kurtosis(answer: Answer, rng: Generator, n: int) -> None:
+    """Accept any law on finitely many values that has the moments asked for."""
+    for kappa in (rng.uniform(1, 3 * n), 0.0, rng.uniform(-1.9, -0.5)):
+        values, p = pair(call(answer, kappa))
+        values = numbers(values, None)
+        p = numbers(p, values.shape)
+        require(p.min() > -1e-9 and close(p.sum(), 1), "not-probabilities")
+        require(close([p @ values, p @ values**2], [0, 1]), "law-not-standard")
+        fourth = p @ values**4
+        if not close(fourth, kappa + 3):
+            blame({"minus-three": close(fourth, kappa)}, "law-kurtosis")
+
+
+@check
+def check_spoiled_kurtosis(answer: Answer, rng: Generator, n: int) -> None:
+    """Append the wild value to an actual sample, and measure."""
+    half = rng.laplace(size=10 * n)
+    y = stats.zscore(np.r_[half, -half])
+    b = rng.uniform(6, 12) * rng.choice([-1, 1])
+    spoiled = np.r_[y, b]
+    got = numbers(call(answer, stats.kurtosis(y), len(y), b), ())
+    if not close(got, stats.kurtosis(spoiled)):
+        second, fourth = np.mean(spoiled**2), np.mean(spoiled**4)
+        suspects = {
+            "minus-three": close(got - 3, stats.kurtosis(spoiled)),
+            "variance-moved": close(got, fourth - 3),
+            "mean-moved": close(got, fourth / second**2 - 3),
+        }
+        blame(suspects, "spoiled-kurtosis")
