@@ -10,11 +10,12 @@ from ..checks import Array
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 BLOCK_ENTRIES = 2**15
+ONE_THREAD = 500_000  # OpenBLAS shares out larger products, which at this size only slows them
 
 
 def spans(X: NDArray) -> Iterator[slice]:
     """Yield slices that cover the samples of X."""
-    width = max(BLOCK_ENTRIES // len(X), 512)
+    width = max(min(BLOCK_ENTRIES // len(X), ONE_THREAD // len(X) ** 2), 512)
     return (slice(start, start + width) for start in range(0, X.shape[1], width))
 
 

@@ -1,20 +1,74 @@
-"""Which components cannot be told from Gaussian noise."""
+"""Which components cannot be told from Gaussian noise, white or slowly varying."""
+
+from functools import partial
 
 import numpy as np
-from scipy import special
+from scipy import fft, special
 
 from ..checks import Array
+from ..contrasts import kurtosis
+from . import kernel
 from .blocks import Mask, subsample
-from .scores import EDGES, histograms
+from .solver import Solver
 
-CUTS = np.searchsorted(EDGES, np.arange(-8, 9) * 0.375)
+WIDTH = 0.375
+CUTS = WIDTH * np.arange(-13, 14)
+EXPECTED = np.diff([0, *special.ndtr(CUTS), 1])
+FILLED = 18  # the bins that a Gaussian sample reaches
+LEVEL = 1e-4
+AGREEMENT = 0.95
 
 
 def passes_for_gaussian(Y: Array) -> Mask:
-    """Apply a likelihood-ratio test to the histogram of each row."""
+    """Test each row. The fit searched n - 1 directions for oddity, so the bar rises with n."""
     n = len(Y)
-    Y = subsample(Y, 200_000)
-    shares = np.add.reduceat(histograms(np.eye(n), Y).shares, [0, *CUTS], axis=1)
-    expected = np.diff([0, *special.ndtr(EDGES[CUTS]), 1])
-    evidence = 2 * Y.shape[1] * special.rel_entr(shares, expected).sum(axis=1)
-    return evidence < special.chdtri(len(expected) - 3 + n - 1, 1e-4 / n)
+    bar = special.chdtri(FILLED - 3 + n - 1, LEVEL / n)
+    passes = np.ones(n, dtype=bool)
+    for size in (4000, 2**20):  # a glance settles most sources, however long the record
+        for row in np.flatnonzero(passes):
+            passes[row] = _passes(subsample(Y[row : row + 1], size)[0], bar)
+    if passes.sum() > 1:
+        # A photograph has few independent patches, but its edges show that it is no Gaussian.
+        steps = subsample(Y[:, 1:], 20_000) - subsample(Y[:, :-1], 20_000)
+        steps -= steps.mean(axis=1, keepdims=True)
+        odd = [p and not _passes(s / (s.std() + 1e-300), bar) for p, s in zip(passes, steps)]
+        if any(odd):
+            passes &= ~(_found_again(steps) & odd)
+    return passes
+
+
+def _passes(y: Array, bar: float) -> bool:
+    """A likelihood-ratio test on the histogram, discounted because neighbours are alike."""
+    bins = np.clip(y / WIDTH + (len(CUTS) + 1) / 2, 0, len(CUTS)).astype(np.intp)
+    bins += np.arange(len(y)) * 40 // len(y) * len(EXPECTED)
+    counts = np.bincount(bins, minlength=40 * len(EXPECTED)).reshape(40, -1)
+    evidence = 2 * len(y) * special.rel_entr(counts.sum(axis=0) / len(y), EXPECTED).sum()
+    # Either discount is safe for noise. The first is too harsh on signals whose loudness changes,
+    # and the second on periodic ones.
+    return evidence < bar or (evidence < bar * _disagreement(counts) and evidence < bar * _memory(y))
+
+
+def _disagreement(counts: Array) -> float:
+    """Slow noise has other lumps in the histogram of each stretch; a periodic signal repeats its own."""
+    worst = 0.0
+    for table in (counts, counts.reshape(8, 5, -1).sum(axis=1)):
+        even = np.outer(table.sum(axis=1), table.sum(axis=0) / table.sum())
+        chi_square = ((table - even) ** 2 / (even + 1e-12)).sum()
+        worst = max(worst, chi_square / (len(table) - 1) / (FILLED - 1))
+    return 1 + 5 * max(worst - 1.2, 0)  # the margins were set by simulating Gaussian processes
+
+
+def _memory(y: Array) -> float:
+    """The most that autocorrelation inflates the variance of a Gaussian's skewness or kurtosis."""
+    size = fft.next_fast_len(2 * len(y), real=True)
+    correlations = fft.irfft(np.abs(fft.rfft(y, size)) ** 2, size) / (y @ y + 1e-300)
+    return float(np.abs(correlations) @ correlations**2)
+
+
+def _found_again(steps: Array) -> Mask:
+    """Say which components come out the same when the steps between samples are separated."""
+    variances, axes = np.linalg.eigh(steps @ steps.T / steps.shape[1])
+    V = axes / np.sqrt(np.maximum(variances, 1e-12)) @ axes.T
+    update = partial(kernel.update, Z=V @ steps, nonlinearity=kernel.from_contrast(kurtosis()))
+    filters = Solver(max_iter=50).solve(update, np.eye(len(V)), 1e-6) @ V
+    return (np.abs(filters) / np.linalg.norm(filters, axis=1)[:, None]).max(axis=0) > AGREEMENT

@@ -5,12 +5,17 @@ import numpy as np
 from ..checks import Array
 from .blocks import Indices, Mask, blocks, subsample
 
-MOST = 0.05  # a larger share of the samples is part of the signal
+MOST = 0.15  # a larger share of the samples is part of the signal
+CROWD = 3  # this many wild samples in one direction may be a source
 
 
-def ordinary(n: int, T: int) -> float:
-    """A squared length that n white sources with exponential tails hardly reach in T samples."""
-    return 4 * n + 1.5 * np.log(T) ** 2
+def far(n: int, T: int) -> float:
+    """The squared length beyond which a white sample is wild.
+
+    It is out of reach of sources with exponential tails, and a sample there carries a twentieth
+    of a direction's variance, or in a long record is over 20 standard deviations out.
+    """
+    return max(4 * n + 1.5 * np.log(T) ** 2, min(T / 20, 400 + 40 * n))
 
 
 def wild_samples(Z: Array) -> Indices:
@@ -20,12 +25,16 @@ def wild_samples(Z: Array) -> Indices:
     and admit others for as long as they are not far out by the measure of those admitted.
     """
     n, T = Z.shape
-    limit = max(ordinary(n, T), min(T / 20, 400 + 40 * n))
+    limit = far(n, T)
     few = subsample(Z, max(4096, 20 * n))
     metric = np.eye(n), np.zeros(n)
     for _ in range(2):
         lengths = _squared_lengths(few, *metric)
         metric = _metric(few, lengths <= np.quantile(lengths, 1 - MOST) * (1 + 1e-9))
+    stretch, shift = np.linalg.norm(metric[0], 2), np.linalg.norm(metric[1])
+    longest = max(np.einsum("it,it->t", z, z).max() for z in blocks(Z))
+    if stretch * (np.sqrt(longest) + shift) < np.sqrt(limit):  # spares clean data a pass
+        return np.empty(0, dtype=np.intp)
     calm = _squared_lengths(Z, *metric) < limit
     while not calm.all():
         admitted = calm | (_squared_lengths(Z, *_metric(Z, calm)) < limit)
@@ -38,14 +47,15 @@ def wild_samples(Z: Array) -> Indices:
 def along_one_source(Y: Array, T: int) -> Mask:
     """Say which wild samples, given as components, are ordinary in all components but one."""
     power = np.sort(Y * Y, axis=0)
-    return power[:-1].sum(axis=0) < ordinary(len(Y), T) / 2 + 1e-3 * power[-1]
+    return power[:-1].sum(axis=0) < 2 * len(Y) + 2.5 * np.log(T) + 1e-3 * power[-1]
 
 
-def company(Z: Array) -> Indices:
-    """Count the wild samples that point the same way as each, itself included."""
-    unit = Z / np.linalg.norm(Z, axis=0)
+def in_a_crowd(Z: Array) -> Mask:
+    """Say which wild samples, given white, point the same way as several others."""
+    unit = Z / (np.linalg.norm(Z, axis=0) + 1e-300)
     others = subsample(unit, 1000)
-    return np.concatenate([(np.abs(others.T @ b) > 0.98).sum(axis=0) for b in blocks(unit)])
+    company = [(np.abs(others.T @ block) > 0.98).sum(axis=0) for block in blocks(unit)]
+    return np.concatenate(company) >= CROWD
 
 
 def _metric(Z: Array, calm: Mask) -> tuple[Array, Array]:

@@ -13,9 +13,10 @@ Nonlinearity = Callable[[Array], tuple[Array, Array]]
 
 
 def update(W: Array, Z: Array, nonlinearity: Nonlinearity) -> Array:
-    """Return E[g(Wz) z^T] - diag(E[g'(Wz)]) W."""
+    """Return E[g(Wz) z^T] - diag(E[g'(Wz)]) W, working in the precision of W."""
     products, slopes = np.zeros(W.shape), np.zeros(len(W))
     for block in blocks(Z):
+        block = block.astype(W.dtype, copy=False)
         g, slope = nonlinearity(W @ block)
         products += g @ block.T
         slopes += slope
@@ -32,6 +33,7 @@ def from_contrast(contrast: Contrast) -> Nonlinearity:
     """Return the nonlinearity that applies one contrast to every row."""
 
     def evaluate(y: Array) -> tuple[Array, Array]:
+        y = y.astype(float, copy=False)
         g, slope = contrast.g(y), np.broadcast_to(contrast.dg(y), y.shape).sum(axis=1)
         if np.shape(g) != y.shape or not np.isfinite(g.sum() + slope.sum()):
             raise ValueError(

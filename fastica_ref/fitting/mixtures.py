@@ -1,35 +1,29 @@
-"""Find pairs of components that are still mixtures: turning them makes them less Gaussian."""
+"""Find pairs of components that are still mixtures: turning them lowers their entropy."""
 
 import numpy as np
+from scipy import ndimage, special
 
 from ..checks import Array
-from .blocks import blocks, subsample
-from .scores import fisher_information, histograms
+from .blocks import blocks
+from .scores import BINS_PER_UNIT, histograms
 
-ANGLES = np.radians([0, 22.5, 45, 67.5])
+ANGLES = np.radians([0, 15, 30, 45, 60, 75])
 TURNS = np.array([[[np.cos(a), np.sin(a)], [-np.sin(a), np.cos(a)]] for a in ANGLES])
-SAMPLES = 8192
-SPIKY = 30  # a fourth moment beyond which the fitted Fisher information saturates
+BLUR = 0.15  # so that a turn which is nearly right scores nearly as well as the right one
+SPIKY = 30  # a fourth moment beyond which a histogram sees little but the central peak
 
 
 def better_turns(W: Array, Z: Array) -> list[tuple[list[int], Array]]:
     """Return disjoint pairs of rows of W, each with the rotation that improves it, best first."""
-    Y = W @ subsample(Z, SAMPLES)
-    Y -= Y.mean(axis=1, keepdims=True)
-    fourth = np.vecdot(Y * Y, Y * Y) / Y.shape[1]
     found = []
-    for pair in _suspects(Y):
-        rows = TURNS.reshape(-1, 2)
-        if fourth[pair].min() > SPIKY:
-            turned = rows @ W[pair]
-            merit = sum(np.vecdot(y := (turned @ b) ** 2, y) for b in blocks(Z)).reshape(-1, 2)
-            merit = merit.sum(axis=1)
+    for pair in _suspects(W, Z):
+        Y, rows = W[pair] @ Z, TURNS.reshape(-1, 2)
+        if _fourth_moments(np.eye(2), Y).min() > SPIKY:
+            merit = _fourth_moments(rows, Y).reshape(-1, 2).sum(axis=1)
             needed = 1.05 * merit[0]
         else:
-            deviations = np.sqrt(np.vecdot(rows @ np.cov(Y[pair]), rows))[:, None]
-            information = fisher_information(histograms(rows / (deviations + 1e-12), Y[pair]))
-            merit = np.log(information).reshape(-1, 2).sum(axis=1)
-            needed = 1.05 * merit[0] + 20 / Y.shape[1]
+            merit = _negentropies(rows, Y).reshape(-1, 2).sum(axis=1)
+            needed = 1.05 * abs(merit[0]) + 5 / Z.shape[1]
         if merit.max() > needed:
             found.append((merit.max() / needed, pair, TURNS[merit.argmax()]))
     turns: list[tuple[list[int], Array]] = []
@@ -39,13 +33,28 @@ def better_turns(W: Array, Z: Array) -> list[tuple[list[int], Array]]:
     return turns
 
 
-def _suspects(Y: Array) -> list[list[int]]:
+def _fourth_moments(W: Array, Z: Array) -> Array:
+    return sum(np.vecdot(square := (W @ z) ** 2, square) for z in blocks(Z)) / Z.shape[1]
+
+
+def _negentropies(W: Array, Z: Array) -> Array:
+    shares = ndimage.gaussian_filter1d(histograms(W, Z).shares, BLUR * BINS_PER_UNIT)
+    gaussian = np.log(2 * np.pi * np.e * (1 + BLUR**2) * BINS_PER_UNIT**2) / 2
+    return gaussian - special.entr(shares).sum(axis=1)
+
+
+def _suspects(W: Array, Z: Array) -> list[list[int]]:
     """Return the most dependent pairs, so that the work grows with n and not with its square."""
-    n = len(Y)
+    n, T = Z.shape
+    products, sums = np.zeros((2 * n, 2 * n)), np.zeros(2 * n)
+    for z in blocks(Z):
+        features = np.vstack([np.abs(y := W @ z), np.tanh(y)])
+        products += features @ features.T
+        sums += features.sum(axis=1)
+    covariance = products - np.outer(sums, sums) / T
+    variances = np.diag(covariance) + 1e-9 * T
     first, second = np.triu_indices(n, 1)
-    features = np.vstack([np.abs(Y), np.tanh(Y)])
-    features -= features.mean(axis=1, keepdims=True)
-    features /= np.linalg.norm(features, axis=1, keepdims=True) + 1e-12
-    dependence = ((features @ features.T) ** 2).reshape(2, n, 2, n).sum(axis=(0, 2))
-    chosen = np.argsort(-dependence[first, second])[: max(n, 15)]
-    return np.column_stack([first, second])[chosen].tolist()
+    squared = (covariance**2 / np.outer(variances, variances)).reshape(2, n, 2, n)
+    dependence = T * squared.sum(axis=(0, 2))[first, second]  # about 4 for independent rows
+    count = np.clip(np.count_nonzero(dependence > 25), 6, 2 * n + 6)
+    return np.column_stack([first, second])[np.argsort(-dependence)[:count]].tolist()

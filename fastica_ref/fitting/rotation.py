@@ -88,7 +88,7 @@ def _complete(found: Array, guesses: Array) -> Array:
 
 def _update_within(w: Array, free: Array, Z: Array, g: Nonlinearity) -> Array:
     """Update (8.3) for one unit, in coordinates along the rows of ``free``."""
-    return kernel.update(w @ free, Z, g) @ free.T
+    return kernel.update((w @ free).astype(w.dtype), Z, g) @ free.T
 
 
 def _distance(W: Array, other: Array) -> float:

@@ -26,8 +26,10 @@ def _bins(y: Array) -> Indices:
     """Number the bins of row i from i * len(CENTRES). The end bins take the tails."""
     position = y * BINS_PER_UNIT
     np.clip(position, -len(CENTRES) / 2, len(CENTRES) / 2 - 1, out=position)
-    position += (np.arange(len(y))[:, None] + 0.5) * len(CENTRES)
-    return position.astype(np.intp)
+    position += len(CENTRES) / 2
+    bins = position.astype(np.intp)
+    bins += np.arange(len(y))[:, None] * len(CENTRES)
+    return bins
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,11 +59,12 @@ class Scores:
     slopes: Array
 
     def __call__(self, y: Array) -> tuple[Array, Array]:
+        kind, y = y.dtype, y.astype(float, copy=False)
         bins = _bins(y)
-        slopes = self.slopes.take(bins, mode="wrap")  # "wrap" skips a copy; no bin is outside
+        slopes = self.slopes.take(bins)
         y *= slopes
-        y += self.intercepts.take(bins, mode="wrap")
-        return y, slopes.sum(axis=1)
+        y += self.intercepts.take(bins)
+        return y.astype(kind, copy=False), slopes.sum(axis=1)
 
     def rows(self, chosen: Indices) -> "Scores":
         """Return the scores of some components."""

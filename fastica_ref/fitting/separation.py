@@ -16,6 +16,8 @@ from .rotation import Rotation
 from .solver import Solver, nearest_orthogonal
 from .subspace import Subspace, principal_subspace
 
+LARGE = 2_000_000
+
 
 @dataclass(eq=False)
 class Separation:
@@ -38,7 +40,7 @@ class Separation:
             kept = np.ones(self.X.shape[1], dtype=bool)
             kept[left_out] = False
         space = principal_subspace(self.X, kept, self.n_components)
-        Z = self._room(len(space.sizes))[:, : self.X.shape[1] - len(left_out)]
+        Z = self.room(len(space.sizes))[:, : self.X.shape[1] - len(left_out)]
         return space, project(space.whitener, self.X, space.mean, kept, out=Z)
 
     def fit(self, space: Subspace, Z: Array, left_out: Indices) -> tuple[Fit, Mask]:
@@ -46,11 +48,13 @@ class Separation:
         n, T = Z.shape
         # Drawn among the channels, because the signs of the axes depend on the LAPACK in use.
         start = nearest_orthogonal(self.rng.standard_normal((n, len(self.X))) @ space.axes)
-        solver = Solver(self.max_iter, self.progress)
+        # Single precision doubles the speed, and its rounding is far below the usual tolerance.
+        precision = np.float32 if Z.size > LARGE and self.tol > 1e-11 else np.float64
+        solver = Solver(self.max_iter, self.progress, precision)
         W, g, mixed = Rotation(solver, self.named, self.deflate).find(Z, start, self.tol)
         for span in spans(Z):
             Z[:, span] = W @ Z[:, span]
-        errors, gaussian = standard_errors(Z, g, self.deflate), passes_for_gaussian(Z)
+        errors, gaussian = standard_errors(Z, g, self.deflate, precision), passes_for_gaussian(Z)
         doubts = verdicts.doubts(errors, gaussian, mixed, T, solver.converged)
         fourth = sum(np.vecdot(square := y * y, square) for y in blocks(Z)) / T
         kurtosis = fourth * (T / (T - 1)) ** 2 - 3
@@ -58,8 +62,13 @@ class Separation:
         shares = (loadings**2).sum(axis=0) / np.count_nonzero(space.deviation)
         order, signs = _arrangement(loadings, shares, kurtosis)
         unmixing = (signs[:, None] * W @ space.whitener)[order]
+        if len(left_out):
+            Z = project(unmixing, self.X, space.mean, out=self.room(n))
+        else:
+            for span in spans(Z):
+                np.multiply(Z[order, span], signs[order, None], out=Z[:, span])
         fit = Fit(
-            sources=project(unmixing, self.X, space.mean, out=self._room(n)),
+            sources=Z,
             unmixing=unmixing,
             mixing=(space.deviation[:, None] * loadings * signs)[:, order],
             mean=space.mean,
@@ -75,7 +84,8 @@ class Separation:
         )
         return fit, gaussian[order]
 
-    def _room(self, n: int) -> Array:
+    def room(self, n: int) -> Array:
+        """Return the shared buffer, sized for n components."""
         if self.buffer is None or len(self.buffer) != n:
             self.buffer = np.empty((n, self.X.shape[1]))
         return self.buffer

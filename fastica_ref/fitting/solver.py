@@ -26,6 +26,7 @@ class Solver:
 
     max_iter: int
     progress: bool = False
+    precision: type = np.float64  # of the plain steps
     n_iter: int = 0
     converged: bool = False
     damped: bool = False
@@ -37,7 +38,7 @@ class Solver:
             if stalls == PATIENCE:
                 self.damped = True
                 return self._climb(update, W, tol)
-            W, old = nearest_orthogonal(update(W)), W
+            W, old = nearest_orthogonal(update(W.astype(self.precision))), W
             W *= np.where(np.vecdot(W, old) < 0, -1, 1)[:, None]
             change = self._record(W - old)
             # A small step that is growing is the way out of a saddle, not the end.
@@ -68,17 +69,23 @@ class Solver:
                 self.converged = True
                 break
             step = _learned_step(gradient, W, tau, history)
-            step *= min(1, LONGEST_STEP / np.linalg.norm(step, axis=1).max())
-            for _ in range(8):
-                moved = nearest_orthogonal(W + step)
+            longest = LONGEST_STEP / np.linalg.norm(step, axis=1).max()
+            length, low, high = min(1, longest), 0.0, np.inf
+            for _ in range(12):  # until the slope along the step has flattened, but not reversed
+                taken = length * step
+                moved = nearest_orthogonal(W + taken)
                 U = update(moved)
                 fall = gradient - _tangent(signs[:, None] * U, moved)
-                overshoot = np.vdot(fall, step) / np.vdot(gradient, step)  # 1 at the crest
-                if overshoot < 1.8:
+                used = np.vdot(fall, step) / np.vdot(gradient, step)  # 1 at the crest
+                if used > 1.7:
+                    high = length
+                elif used < 0.1 and length < longest:
+                    low = length
+                else:
                     break
-                step = step / min(overshoot, 10)
-            if overshoot > 1e-3:
-                history.append((step, fall))
+                length = min((low + high) / 2, 4 * length, longest)
+            if used > 0.01:
+                history.append((taken, fall))
             else:
                 history.clear()
             W = moved

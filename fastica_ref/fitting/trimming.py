@@ -1,66 +1,68 @@
-"""Leave glitches out of a fit, but keep rare spikes, which are a source."""
+"""Leave glitches out of a fit, but keep rare spikes and bursts, which are signal."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from ..checks import Array
-from .blocks import Indices, project
-from .glitches import MOST, along_one_source, company, wild_samples
+from .blocks import Mask, project
+from .glitches import MOST, along_one_source, far, in_a_crowd, wild_samples
+from .mixtures import SPIKY
 from .result import Fit
 from .separation import Separation
-from .subspace import Subspace
 
 ROUNDS = 8
-CROWD = 3  # wild samples in one direction that may be a source
+SAME = 0.99  # the correlation at which two fits have found the same component
 
 
 def fit_without_glitches(task: Separation) -> Fit:
     """Fit without the wild samples, then take back those that turn out to be signal."""
     X, T = task.X, task.X.shape[1]
     wild = np.empty(0, dtype=np.intp)
-    whole, Z = task.whiten(wild)
-    _require_rank(whole.rank, task.n_components)
-    space = whole
+    space, Z = task.whiten(wild)
+    whole = space
     for _ in range(ROUNDS):  # a huge glitch can hide lesser ones
         found = wild_samples(Z) if len(Z) else []
-        if not len(found) or len(wild) + len(found) > max(MOST * T, 1):
+        if not len(found) or len(wild) + len(found) > MOST * T:
             break
         wild = np.union1d(wild, np.delete(np.arange(T), wild)[found])
         space, Z = task.whiten(wild)
+    _require_rank(max(whole.rank, space.rank), task.n_components)
     if not len(wild):
         return task.fit(space, Z, wild)[0]
 
-    pointing = project(whole.whitener, X[:, wild], whole.mean)
-    crowds = company(pointing)
-    while len(Z) < len(whole.sizes) and len(wild):  # some direction holds only wild samples
-        rest = ~_aligned(pointing, pointing[:, crowds.argmax()])
-        wild, pointing, crowds = wild[rest], pointing[:, rest], crowds[rest]
-        space, Z = task.whiten(wild)
+    white = project(whole.whitener, X[:, wild], whole.mean)
+    loners, visible = ~in_a_crowd(white), (white * white).sum(axis=0) > far(len(white), T)
+    if not len(Z):  # the wild samples are all there is
+        return task.fit(*task.whiten(wild[:0]), wild[:0])[0]
     fit, gaussian = task.fit(space, Z, wild)
-    spikes = along_one_source(fit.sources[:, wild], T)
-    if gaussian.any() and (crowds[~spikes] >= CROWD).any():  # perhaps the noise floor of spikes
-        other = _refit(task, wild[~spikes & (crowds < CROWD)])
-        if _keeps(other, fit, ~gaussian, space):
-            return other
-    if spikes.any():
-        return _refit(task, wild[~spikes])
-    return replace(fit, sources=project(fit.unmixing, X, fit.mean, out=fit.sources))
+    off_axis, spiky = ~along_one_source(fit.sources[:, wild], T), fit.kurtosis > SPIKY
+    # A lost direction, or one that holds only noise, may be where the wild samples belong.
+    lost = len(Z) < len(whole.sizes)
+    proposals = [
+        (lost or gaussian.any(), wild[off_axis & loners & visible]),
+        (lost or gaussian.any() or spiky.any(), wild[off_axis & loners]),
+        (lost, wild[:0]),
+        (True, wild[off_axis]),
+    ]
+    tried = {wild.tobytes()}
+    for worth_trying, left_out in proposals:
+        if worth_trying and left_out.tobytes() not in tried:
+            tried.add(left_out.tobytes())
+            space, Z = task.whiten(left_out)
+            if len(Z) >= max(len(whole.sizes), len(spiky)):
+                other = task.fit(space, Z, left_out)[0]
+                if _has_components(other, fit, ~(gaussian | spiky)):
+                    return other
+    _require_rank(fit.rank, task.n_components)
+    return replace(fit, sources=project(fit.unmixing, X, fit.mean, out=task.room(len(spiky))))
 
 
-def _aligned(Z: Array, leader: Array) -> Array:
-    return np.abs(leader @ Z) > 0.98 * np.linalg.norm(leader) * np.linalg.norm(Z, axis=0)
-
-
-def _refit(task: Separation, left_out: Indices) -> Fit:
-    return task.fit(*task.whiten(left_out), left_out)[0]
-
-
-def _keeps(other: Fit, fit: Fit, rows: Array, space: Subspace) -> bool:
+def _has_components(other: Fit, fit: Fit, rows: Mask) -> bool:
     """Whether the other fit has these components too, on the samples that ``fit`` used."""
-    gain = other.unmixing @ fit.mixing
-    correlations = np.abs(gain) / np.linalg.norm(gain, axis=1, keepdims=True)
-    return bool((correlations.max(axis=0)[rows] > 0.98).all())
+    gain = np.abs(other.unmixing @ fit.mixing)
+    # A row that is all but silent on those samples belongs to the wild ones.
+    correlations = gain / np.maximum(np.linalg.norm(gain, axis=1, keepdims=True), 1e-6)
+    return bool((correlations.max(axis=0)[rows] > SAME).all())
 
 
 def _require_rank(rank: int, n_components: int | None) -> None:

@@ -8,7 +8,7 @@ from ..checks import Array, ConvergenceWarning
 from .blocks import Mask
 
 LARGEST_LEAK, LARGEST_TOTAL_LEAK = 0.15, 0.3
-SAMPLES_PER_COMPONENT = 10
+SAMPLES_PER_COMPONENT = 20
 
 
 class UnreliableComponentsWarning(UserWarning):
@@ -36,7 +36,7 @@ def doubts(errors: Array, gaussian: Mask, mixed: list[int], T: int, converged: b
     total = np.linalg.norm(errors, axis=1)
     reasons = {
         "unconverged": np.full(n, not converged),
-        "too short": np.full(n, n > 1 and T < SAMPLES_PER_COMPONENT * n),
+        "too short": np.full(n, n > 1 and T / (n + 1) < SAMPLES_PER_COMPONENT),
         "Gaussian": gaussian & (gaussian.sum() > 1),
         "mixed": np.isin(np.arange(n), mixed),
         "imprecise": (errors.max(axis=1) > LARGEST_LEAK) | (total > LARGEST_TOTAL_LEAK),
