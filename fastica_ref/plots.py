@@ -125,14 +125,19 @@ def bars(
     ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, columnspacing=1)
 
 
-def basins(ax: Axes, angles: ArrayLike, winners: ArrayLike, names: Sequence[str]) -> None:
+def basins(
+    ax: Axes, angles: ArrayLike, winners: ArrayLike, names: Sequence[str], legend: str = "beside"
+) -> None:
     """Colour each start on the unit circle by the index of the place where it ends."""
     for k, name in enumerate(names):
         starts = circle(angles)[np.asarray(winners) == k]
         ax.plot(*starts.T, MARKERS[k], markersize=4, color=COLOURS[k], label=name)
     ax.set(xlim=(-1.2, 1.2), ylim=(-1.2, 1.2), aspect="equal", xlabel="$q_1$", ylabel="$q_2$")
     ax.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    if legend == "center":
+        ax.legend(loc="center")
+    else:
+        ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 
 
 def picture(ax: Axes, image: ArrayLike, title: str = "") -> None:
