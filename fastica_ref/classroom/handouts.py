@@ -7,23 +7,31 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader import preprocessors, utils
 
-from ..translation import translate_notebook
-from .hints import LANGUAGES
+from ..translation import NOTICE, notebook_passages, translate
+from .hints import LANGUAGES, hint
 
-TEXT_STUBS = {"en": "YOUR ANSWER HERE", "zh": "请在此作答"}
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
 # nbgrader matches its markers exactly, so a mistyped one would leave the secret in place.
-MARKER = re.compile(
-    r"^\W*(BEGIN|END)[ _-]*(SOLUTION|HIDDEN[ _-]*TEST|MARK[ _-]*SCHEME)", re.I | re.M
+LEFTOVER = re.compile(
+    r"^\W*((BEGIN|END)[ _-]*(SOLUTION|HIDDEN[ _-]*TEST|MARK[ _-]*SCHEME)|(HASHED )?AUTOTEST)"
+    r"|^\*\*(Model answer|Rubric|参考答案|评分标准)\.?\*\*",
+    re.I | re.M,
 )
 
 
+def language_cell(language: str) -> str:
+    """Return the code by which a handout asks for hints in its own language."""
+    return f'from fastica_ref.classroom.checks import use_language\n\nuse_language("{language}")'
+
+
 def read_master(
-    master: Path, language: str = "en", translation: Path | None = None
+    master: Path, language: str = "en", translation: Path | None = None, notice: str = NOTICE
 ) -> NotebookNode:
     """Return a master without outputs, in translation if it has one.
 
-    The translation is by default the book's, ``book/<language>/<assignment>.md``.
+    The translation is by default the book's, ``book/<language>/<assignment>.md``. A cell whose
+    translation is out of date stays as it is, after the notice.
     """
     if language not in LANGUAGES:
         raise ValueError(f"There is no {language!r} edition. Choose one of {LANGUAGES}.")
@@ -33,45 +41,52 @@ def read_master(
             cell.id = cell.metadata.get("id", f"{master.stem}-{index}"[-64:])
     notebook.nbformat_minor = 5
     notebook.metadata = NotebookNode(kernelspec=NotebookNode(KERNEL))
-    if language != "en":
-        path = translation or master.resolve().parents[2] / "book" / language / f"{master.stem}.md"
-        if path.exists():
-            notebook = translate_notebook(notebook, path)
-        source = (
-            f'from fastica_ref.classroom.checks import use_language\n\nuse_language("{language}")'
-        )
-        notebook.cells.insert(1, nbformat.v4.new_code_cell(source, id="language-of-hints"))
     for cell in notebook.cells:
+        cell.source = cell.source.replace("\r\n", "\n")
         # A figure's description would give away the result of an experiment.
         cell.metadata = NotebookNode({k: v for k, v in cell.metadata.items() if k == "nbgrader"})
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
         elif utils.is_solution(cell):
             cell.pop("attachments", None)
+    if language != "en":
+        path = translation or master.resolve().parents[2] / "book" / language / f"{master.stem}.md"
+        passages = translate(notebook_passages(notebook), path, notice)
+        for cell in notebook.cells:
+            # A translation that lost a marker would lay open what the marker hides.
+            if cell.id in passages and _markers(passages[cell.id]) == _markers(cell.source):
+                cell.source = passages[cell.id]
+        cell = nbformat.v4.new_code_cell(language_cell(language), id="language-of-hints")
+        notebook.cells.insert(1, cell)
     return notebook
 
 
 def student_notebook(
-    master: Path, language: str = "en", translation: Path | None = None
+    master: Path, language: str = "en", translation: Path | None = None, notice: str = NOTICE
 ) -> NotebookNode:
     """Return a master without its solutions, hidden tests, rubrics and outputs."""
-    notebook = read_master(master, language, translation)
+    notebook = read_master(master, language, translation, notice)
+    for number, cell in enumerate(notebook.cells, start=1):
+        for region, (begun, ended) in zip(REGIONS, _markers(cell.source)):
+            if begun != ended:
+                raise ValueError(f"In cell {number}, BEGIN {region} and END {region} do not pair.")
     for step in (
         preprocessors.CheckCellMetadata(),
         preprocessors.LockCells(),
-        preprocessors.ClearSolutions(text_stub=TEXT_STUBS[language]),
+        preprocessors.ClearSolutions(text_stub=hint("answer-here", language)),
         preprocessors.ClearHiddenTests(),
         preprocessors.ClearMarkScheme(enforce_metadata=False),
-        preprocessors.ComputeChecksums(),
     ):
         notebook, _ = step.preprocess(notebook, {})
-    for cell in notebook.cells:
-        if marker := MARKER.search(cell.source):
+    for number, cell in enumerate(notebook.cells, start=1):
+        if leftover := LEFTOVER.search(cell.source):
             raise ValueError(
-                f"'{marker[0].strip()}' is not a marker that nbgrader knows. Write BEGIN SOLUTION, "
-                "BEGIN HIDDEN TESTS or BEGIN MARK SCHEME, and the same with END."
+                f"Students would see '{leftover[0].strip()}' in cell {number}. Mark the cell as an "
+                "answer, or write BEGIN and END with SOLUTION, HIDDEN TESTS or MARK SCHEME."
             )
         cell.source = cell.source.rstrip()
-        if "checksum" in cell.metadata.get("nbgrader", {}):
-            cell.metadata.nbgrader.checksum = utils.compute_checksum(cell)
-    return notebook
+    return preprocessors.ComputeChecksums().preprocess(notebook, {})[0]
+
+
+def _markers(source: str) -> list[tuple[int, int]]:
+    return [(source.count(f"BEGIN {name}"), source.count(f"END {name}")) for name in REGIONS]

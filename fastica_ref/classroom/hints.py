@@ -1,4 +1,4 @@
-"""What a check says about each mistake. The Chinese is in ``hints.zh.md``."""
+"""What checks and feedback pages say to students. The Chinese is in ``hints.zh.md``."""
 
 from functools import cache
 from pathlib import Path
@@ -203,6 +203,21 @@ HINTS: dict[str, str] = {
     "correlated. Look for the largest absolute value.",
     "suspect-pair": "That pair is independent. The outputs themselves are always uncorrelated, "
     "so correlate their squares, and return the two row indices.",
+    # Handouts and feedback pages
+    "answer-here": "YOUR ANSWER HERE",
+    "hidden-failed": "The visible checks pass, but not those on other data of other sizes.",
+    "timeout": "This cell was stopped because it took too long. Is there a loop that never ends?",
+    "out-of-memory": "This cell was stopped because it needed too much memory. Is there an array "
+    "with a row and a column for every sample, or a list that never stops growing?",
+    "dead-kernel": "Python crashed or was told to exit while this cell ran.",
+    "endless-output": "This cell was stopped because it showed too much. Is there a print in a "
+    "loop that never ends?",
+    "added-cell": "Added or edited by the student:",
+    "not-run": "Your newest files have not been graded. Please ask your instructor.",
+    "pending": "pending",
+    "total": "Total",
+    "total-so-far": "Total so far",
+    "comment": "Comment",
 }
 
 _language = "en"

@@ -17,6 +17,7 @@ from ..hints import Mistake, hint
 Answer: TypeAlias = Callable[..., Any]
 SEED_VARIABLE = "FASTICA_CLASS_SEED"
 LIBRARIES = ("fastica_ref", "sklearn", "picard", "mne")
+DRAWING = ("fastica_ref.plots", "fastica_ref.fingerprint")  # a look at the data is no shortcut
 SHAPE_WORDS = ("broadcast", "mismatch", "not aligned")
 
 
@@ -76,7 +77,7 @@ class _Watch:
             module = frame.f_globals.get("__name__", "")
             if module.split(".")[0] in LIBRARIES:
                 self.entered = frame
-                if frame.f_code not in self.allowed:
+                if frame.f_code not in self.allowed and module not in DRAWING:
                     self.borrowed = f"{module}.{frame.f_code.co_name}"
 
 

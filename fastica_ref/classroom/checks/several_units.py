@@ -112,7 +112,7 @@ def check_best_order(answer: Answer, rng: Generator, n: int) -> None:
 
     def cost(order: Array) -> float:
         earlier, _ = np.triu_indices(n, 1)
-        return float(np.sum(2 * alpha[order[earlier]] + 1))
+        return float(np.sum(2 * alpha[order.astype(int)[earlier]] + 1))
 
     for _ in range(4):
         alpha = rng.uniform(0.1, 5, n)
@@ -120,7 +120,6 @@ def check_best_order(answer: Answer, rng: Generator, n: int) -> None:
         order, total = numbers(order, (n,)), numbers(total, ())
         if sorted(order) != list(range(n)):
             blame({"counts-from-one": sorted(order - 1) == list(range(n))}, "not-an-order")
-        order = order.astype(int)
         least = min(cost(np.array(other)) for other in permutations(range(n)))
         if not close(cost(order), least):
             blame({"worst-first": close(cost(order[::-1]), least)}, "best-order")

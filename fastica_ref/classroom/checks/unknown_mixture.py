@@ -4,9 +4,10 @@ import numpy as np
 from numpy.random import Generator
 from scipy.linalg import block_diag
 
+from ... import contrasts
 from ...checks import Array
 from ...iterations import Run, deflation, symmetric
-from ...whitening import whiten
+from ...whitening import Whitened, whiten
 from .judging import Answer, blame, call, check, close, numbers, pair, require, unit
 from .problems import mixing, offsets, sources
 
@@ -31,7 +32,8 @@ def check_separate(answer: Answer, rng: Generator, n: int) -> None:
         if (unit(V @ A) ** 2).max(axis=1).min() < 0.85:
             break
     getters = [vars(Run)[name].fget for name in ("W", "n_iter")]
-    may_use = [whiten, symmetric, deflation, *getters, Run.__repr__, type(whiten(X)).__repr__]
+    may_use: list[Answer] = [whiten, symmetric, deflation, Whitened.__repr__, Run.__repr__]
+    may_use += [*getters, contrasts.logcosh, contrasts.gauss, contrasts.kurtosis]
     B = numbers(call(answer, X, may_use=may_use), (n, n))
     if not _separates(B @ A):
         V_inverse = np.linalg.inv(V)
