@@ -1,10 +1,17 @@
-"""The data that the book's examples use."""
+"""The data that the book's examples use. Pictures and the EEG need the ``examples`` extra."""
+
+import os
+from pathlib import Path
 
 import numpy as np
+from scipy.io import wavfile
 
 from . import laws
 from .checks import Array
 from .whitening import whiten
+
+EEG_URL = "https://physionet.org/files/eegmmidb/1.0.0/S001/S001R01.edf"
+EEG_SHA256 = "4743b736131a7e147c150e8b37711029b6cda5e356c4b3e8261a03cdcaaf8b0c"
 
 
 def four_sources() -> tuple[Array, Array]:
@@ -18,3 +25,37 @@ def tilted_square() -> Array:
     """Return white mixtures of two uniform sources, turned almost halfway between the axes."""
     c, s = np.cos(np.radians(39)), np.sin(np.radians(39))
     return whiten(np.array([[c, -s], [s, c]]) @ laws.sample([laws.uniform()] * 2, 1000)).Z
+
+
+def party() -> tuple[Array, int]:
+    """Return a voice, a tune and drums, as rows of variance 1, and their sampling rate.
+
+    All three are synthesized. The voice is Piper's ``en_US-ljspeech-medium``, trained on the
+    public-domain LJ Speech data, reading a sentence written for this book.
+    """
+    rate, samples = wavfile.read(Path(__file__).with_name("party.wav"))
+    S = samples.T - samples.mean(axis=0)[:, None]
+    return S / S.std(axis=1, keepdims=True), rate
+
+
+def eeg_path() -> Path:
+    """Return where the EEG is kept: in the folder named by FASTICA_DATA, or the user's cache."""
+    import pooch
+
+    folder = os.environ.get("FASTICA_DATA") or pooch.os_cache("fastica-ref")
+    return Path(folder).expanduser().resolve() / "S001R01.edf"
+
+
+def fetch_eeg() -> Path:
+    """Return the path of a one-minute, 64-channel EEG, downloading its 1.3 MB the first time.
+
+    It is from PhysioNet's EEG Motor Movement/Imagery Dataset (doi:10.13026/C28G6P), under the
+    Open Data Commons Attribution License 1.0.
+    """
+    import pooch
+
+    path = eeg_path()
+    # pooch would overwrite such a file, and it may be someone's own.
+    if path.exists() and pooch.file_hash(str(path)) != EEG_SHA256:
+        raise ValueError(f"{path} has the wrong checksum. Move or delete it, and try again.")
+    return Path(pooch.retrieve(EEG_URL, EEG_SHA256, path.name, path.parent))

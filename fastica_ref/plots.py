@@ -1,5 +1,6 @@
 """The book's figures. Drawing functions take the axes to draw on as their first argument."""
 
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -144,4 +145,33 @@ def picture(ax: Axes, image: ArrayLike, title: str = "") -> None:
     """Show a grey-scale image."""
     ax.imshow(image, cmap="gray", interpolation="antialiased")
     ax.set_title(title)
+    ax.set_axis_off()
+
+
+def tiles(ax: Axes, patches: ArrayLike, title: str = "") -> None:
+    """Show k * k square patches, given as flat rows, in a grid. Zero is mid-grey in each."""
+    rows = np.asarray(patches)
+    k, side = (round(size**0.5) for size in rows.shape)
+    scaled = (rows / np.abs(rows).max(axis=1, keepdims=True)).reshape(k, k, side, side)
+    framed = np.pad(scaled, [(0, 0), (0, 0), (1, 1), (1, 1)], constant_values=1)
+    picture(ax, np.block([list(row) for row in framed]), title)
+
+
+def scalp(ax: Axes, labels: Sequence[str], values: ArrayLike, title: str = "") -> None:
+    """Colour electrodes, named by the 10-10 system, on a sketch of the head seen from above."""
+    bands = ["I", "O", "PO", "P", "CP TP", "C T", "FC FT", "F", "AF", "FP"]
+    row_of = {name: k - 5 for k, names in enumerate(bands) for name in names.split()}
+    places = []
+    for label in labels:
+        band, number = re.findall(r"([A-Z]+?)(Z|\d+)", label.upper())[0]
+        row, number = row_of[band], int(number.replace("Z", "0"))
+        outwards = min(number, 1) if abs(row) == 4 else (number + 1) // 2 / 4
+        rim = 4 * circle(18 * row) * [(-1) ** number, 1]
+        places.append((1 - outwards) * np.array([0, row]) + outwards * rim)
+    peak = np.abs(values).max()
+    colours = {"c": np.asarray(values) / peak, "cmap": "RdBu_r", "vmin": -1, "vmax": 1}
+    ax.scatter(*np.transpose(places), s=90, edgecolors=GREY, linewidths=0.4, **colours)
+    ax.plot(*5.7 * circle(np.arange(0, 361, 5)).T, color=GREY)
+    ax.plot([-0.7, 0, 0.7], [5.66, 6.5, 5.66], color=GREY)
+    ax.set(aspect="equal", title=title)
     ax.set_axis_off()
