@@ -8,9 +8,9 @@ import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from nbgrader.api import Gradebook
-from nbgrader.utils import setenv
 
 from .hints import LANGUAGES
 
@@ -70,7 +70,8 @@ class Course:
             draft = path.with_name(".gradebook.db.part")
             draft.unlink(missing_ok=True)
             # To make a gradebook, nbgrader runs alembic, even if the environment is not active.
-            with setenv(PATH=os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])):
+            folders = [sysconfig.get_path("scripts"), *os.get_exec_path()]
+            with patch.dict(os.environ, PATH=os.pathsep.join(folders)):
                 Gradebook(f"sqlite:///{draft}").close()
             os.replace(draft, path)
         return Gradebook(self.database)
