@@ -38,7 +38,7 @@ class Graded:
 def grade(course: Course, assignment: Assignment, source: Path, limits: Limits, jobs: int) -> None:
     if course.root.is_relative_to(source.resolve()):
         raise CourseError(f"{source} holds the course itself. Give the folder of submissions.")
-    files = owners(archives.entries(source), course.assignments())
+    files = owners(archives.entries(source), course.assignments(), source.stem)
     if not files:
         raise CourseError(f"There are no submissions in {source}.")
     if limits.isolated:

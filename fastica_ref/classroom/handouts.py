@@ -14,7 +14,8 @@ KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
 # nbgrader matches its markers exactly, so a mistyped one would leave the secret in place.
 LEFTOVER = re.compile(
-    r"^\W*((BEGIN|END)[ _-]*(SOLUTION|HIDDEN[ _-]*TEST|MARK[ _-]*SCHEME)|(HASHED )?AUTOTEST)"
+    r"^\W*((BEGIN|END)[ _-]*(SOLUTION|HIDDEN[ _-]*TEST|MARK[ _-]*SCHEME))"
+    r"|^#+ *(HIDDEN |HASHED )*AUTOTEST"
     r"|^\*\*(Model answer|Rubric|参考答案|评分标准)\.?\*\*",
     re.I | re.M,
 )

@@ -16,7 +16,7 @@ HINTS: dict[str, str] = {
     "task is to write that step yourself, with NumPy and SciPy.",
     "no-return": "Your function returns None. Does every path through it end in a return?",
     "two-results": "Return two things, in the order that the task gives them.",
-    "swapped": "The two results are right, but in the wrong order.",
+    "swapped": "The two results are in the wrong order.",
     "wrong-shape": "The result has the wrong shape. Channels are rows and samples are columns; "
     "look at the axis of each mean, and at each transpose.",
     "shapes-clash": "Two arrays in your code have shapes that do not fit. Samples run along "
@@ -129,7 +129,7 @@ HINTS: dict[str, str] = {
     "again. Normalize last.",
     "project-out": "Subtract from w its inner product with each row found, times that row. With "
     "no rows there is nothing to subtract.",
-    "entrywise-power": "The result is not finite and real. On an array, ** and np.sqrt act on "
+    "entrywise-power": "Is your root taken entry by entry? On an array, ** and np.sqrt act on "
     "each entry; a matrix root acts on the eigenvalues.",
     "only-normalized": "The rows have length 1 but are not orthogonal to each other.",
     "not-nearest": "The rows are orthonormal, but other orthonormal rows are nearer. "

@@ -57,6 +57,7 @@ def check_nearest_orthonormal(answer: Answer, rng: Generator, n: int) -> None:
             suspects = {
                 "columns-not-rows": columns == n
                 and (close(got, Rt.T / sigma @ Rt @ W) or _same_rows(got.T, gram_schmidt(W.T))),
+                "entrywise-power": close(got, np.abs(W @ W.T) ** -0.5 @ W),
                 "only-normalized": same_lines(got, W),
                 "no-square-root": close(got, np.linalg.pinv(W).T),
                 "not-nearest": _orthonormal(got),

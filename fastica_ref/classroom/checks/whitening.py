@@ -21,6 +21,7 @@ def check_sphere(answer: Answer, rng: Generator, n: int) -> None:
     centred = mixing(rng, n) @ sources(rng, n, T)
     X = centred + offsets(rng, n)
     Z, V = pair(call(answer, X))
+    require(np.shape(V) != (n, T) or np.shape(Z) != (n, n), "swapped")
     Z, V = numbers(Z, (n, T), "mean-axis"), numbers(V, (n, n))
     require(not close(Z, V @ (X - X.mean(axis=0))), "mean-axis")
     require(close(Z.mean(axis=1), 0), "no-centring")
