@@ -46,7 +46,7 @@ test-faults: $(READY)
 	$(PY) -m tests.planted_faults
 
 test-portable: $(READY)
-	$(PY) -m tests.portability
+	$(PY) -m tests.portability $(PYTHONS)
 
 benchmark: $(READY)
 	$(PY) -m tests.benchmarks.fastica

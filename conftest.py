@@ -5,6 +5,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from book.tools.layout import lacks_data
 from book.tools.outputs import forgive_rounding
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -15,6 +16,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.suffix == ".ipynb":
             item.compare_outputs = with_tolerance_for_figures(item.compare_outputs)
+            if reason := lacks_data(item.path):
+                item.add_marker(pytest.mark.skip(reason=reason))
 
 
 def with_tolerance_for_figures(compare):

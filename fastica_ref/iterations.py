@@ -41,7 +41,7 @@ class Run:
         return len(self.changes)
 
     def __repr__(self) -> str:
-        return f"Run({'converged' if self.converged else 'stopped'} after {self.n_iter} steps)"
+        return f"Run({'converged' if self.converged else 'stopped'} at step {self.n_iter})"
 
 
 def update(W: ArrayLike, Z: Data, contrast: ContrastLike = "logcosh") -> Array:

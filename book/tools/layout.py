@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from fastica_ref.datasets import eeg_path
+
 ROOT = Path(__file__).resolve().parents[2]
 BOOK = ROOT / "book"
 BUILD = BOOK / "_build"
@@ -10,3 +12,10 @@ NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 ASSIGNMENTS = sorted((ROOT / "notebooks" / "assignments").glob("*.ipynb"))
 PAGES = sorted((BOOK / "pages").glob("*.md"))
 LANGUAGES = ("en", "zh")
+
+
+def lacks_data(notebook: Path) -> str:
+    """Say why running a notebook would start a download; return "" if it would not."""
+    if "fetch_eeg()" in notebook.read_text("utf-8") and not eeg_path().exists():
+        return "needs the EEG recording: run make data, or set FASTICA_DATA to its folder"
+    return ""

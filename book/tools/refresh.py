@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from .layout import ASSIGNMENTS, NOTEBOOKS
+from .layout import ASSIGNMENTS, NOTEBOOKS, lacks_data
 from .outputs import forgive_rounding
 
 # Written over whatever the last editor left, so that a file does not depend on who saved it.
@@ -40,4 +40,5 @@ def refresh(path: Path) -> bool:
 
 if __name__ == "__main__":
     for path in [Path(name) for name in sys.argv[1:]] or NOTEBOOKS + ASSIGNMENTS:
-        print(f"{path.name}: {'updated' if refresh(path) else 'unchanged'}", flush=True)
+        outcome = lacks_data(path) or ("updated" if refresh(path) else "unchanged")
+        print(f"{path.name}: {outcome}", flush=True)

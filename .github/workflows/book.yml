@@ -1,0 +1,46 @@
+name: Check and publish
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    # Later Ubuntu images restrict the user namespaces that bubblewrap needs.
+    runs-on: ubuntu-22.04
+    timeout-minutes: 45
+    env:
+      BOOK_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: make data
+      - run: .ci/run
+      - uses: actions/upload-artifact@v4
+        with:
+          name: pdf
+          path: book/_build/pdf
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: book/_build/html
+
+  publish:
+    if: github.event_name == 'push'
+    needs: check
+    runs-on: ubuntu-latest
+    concurrency: pages
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4

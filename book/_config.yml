@@ -1,0 +1,38 @@
+# The build adds the title, the language and the repository: see tools/build.py.
+only_build_toc_files: true
+execute:
+  execute_notebooks: "off" # the book shows stored outputs, and make test re-runs them
+parse:
+  myst_enable_extensions: [dollarmath]
+sphinx:
+  config:
+    # Jupyter Book's own list has extensions that call on the network.
+    extensions:
+      - jupyter_book
+      - myst_nb
+      - sphinx_book_theme
+      - sphinx_copybutton
+      - sphinx_external_toc
+      - sphinx.ext.autodoc
+      - sphinx.ext.napoleon
+      - sphinx.ext.viewcode
+    myst_all_links_external: true # links are rewritten when staged, and tested in the browser
+    mathjax_path: ../mathjax/tex-svg-full.js # outside _static, whose scripts load on every page
+    html_extra_path: [_extra]
+    html_copy_source: false
+    html_show_copyright: false
+    html_show_search_summary: false # it fetches pages, which file:// forbids
+    html_context: { default_mode: auto }
+    templates_path: [_templates]
+    autodoc_member_order: bysource
+    autodoc_typehints: none
+    napoleon_use_ivar: true
+    add_module_names: false
+    toc_object_entries: false
+    nitpick_ignore_regex: [["py:.*", "ValueError|.*Warning"]]
+    html_theme_options:
+      navbar_persistent: []
+      use_download_button: false
+      use_fullscreen_button: false
+      article_header_end: [language.html, article-header-buttons.html]
+      footer_content_items: [extra-footer.html]

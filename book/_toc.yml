@@ -1,0 +1,39 @@
+# Files are named without their folder: the build gathers notebooks/ and book/pages/ into one.
+# Captions are keys of interface.toml.
+format: jb-book
+root: index
+parts:
+  - caption: part_chapter
+    chapters:
+      - file: 8_0_prelude
+      - file: 8_1_fixed_point
+      - file: 8_2_contrast
+      - file: 8_3_newton
+      - file: 8_4_convergence
+      - file: 8_5_several_components
+      - file: 8_6_nonlinearity
+      - file: 8_7_exercises
+      - file: 8_8_references
+  - caption: part_beyond
+    chapters:
+      - file: beyond_1_cocktail_party
+      - file: beyond_2_pictures
+      - file: beyond_3_eeg
+      - file: beyond_4_accuracy
+      - file: beyond_5_failures
+      - file: beyond_6_your_data
+  - caption: part_class
+    chapters:
+      - file: assignments
+      - file: instructors
+  - caption: part_reference
+    chapters:
+      - file: install
+      - file: notation
+      - file: checked
+      - file: notes
+      - file: fastica
+      - file: scikit_learn
+      - file: benchmark
+      - file: api
+      - file: contributing

@@ -1,0 +1,114 @@
+"""Build the site in both languages: python -m book.tools.build"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import yaml
+from hatchling.builders.wheel import WheelBuilder
+
+from fastica_ref.classroom.handouts import student_notebook
+from fastica_ref.translation import translate_notebook
+from tests.claims import CLAIMS
+
+from . import staging
+from .layout import ASSIGNMENTS, BOOK, BUILD, LANGUAGES, NOTEBOOKS, PAGES, ROOT, SITE
+from .passages import CLAIMS_FILE, INTERFACE, chinese_file, in_language
+
+REPOSITORY = os.environ.get("BOOK_REPOSITORY", "").removesuffix("/").removesuffix(".git")
+MATHJAX = "sphinx-mathjax-offline/static/mathjax/tex-svg-full.js"
+
+
+def stage(language: str) -> Path:
+    """Gather one language's sources into a new folder, and return it."""
+    folder = BUILD / "stage" / language
+    downloads, mathjax = folder / "_extra" / "downloads", folder / "_extra" / "mathjax"
+    shutil.copytree(BOOK / "static", folder / "_static")
+    shutil.copytree(BOOK / "templates", folder / "_templates")
+    downloads.mkdir(parents=True)
+    mathjax.mkdir()
+    shutil.copy(str(distribution("sphinx-mathjax-offline").locate_file(MATHJAX)), mathjax)
+    list(WheelBuilder(str(ROOT)).build(directory=str(downloads), versions=["standard"]))
+
+    words = in_language(INTERFACE, language)
+    for path in NOTEBOOKS:
+        notebook = nbformat.read(path, as_version=4)
+        if language != "en":
+            notebook = translate_notebook(notebook, chinese_file(path))
+        nbformat.write(notebook, downloads / path.name)
+        toolbar = staging.toolbar(path.name, words, REPOSITORY)
+        nbformat.write(staging.staged_notebook(notebook, toolbar, words), folder / path.name)
+    for path in ASSIGNMENTS:
+        nbformat.write(student_notebook(path, language), downloads / path.name)
+    for path in PAGES:
+        text = "\n\n".join(in_language(path, language).values())
+        text = text.replace("<!-- claims -->", claims_table(language, words))
+        text = text.replace("](../static/", "](_static/")
+        (folder / path.name).write_text(staging.site_links(text), "utf-8")
+
+    contents = yaml.safe_load((BOOK / "_toc.yml").read_text("utf-8"))
+    for part in contents["parts"]:
+        part["caption"] = words[part["caption"]]
+    (folder / "_toc.yml").write_text(yaml.safe_dump(contents))
+    (folder / "_config.yml").write_text(yaml.safe_dump(configuration(folder, words)))
+    return folder
+
+
+def claims_table(language: str, words: dict[str, str]) -> str:
+    """Return the chapter's claims, with what is printed beside what is computed."""
+    statements = in_language(CLAIMS_FILE, language)
+    rows = [f"| § | {words['claim']} | {words['printed']} | {words['computed']} |", "|-|-|-|-|"]
+    for claim in CLAIMS:
+        cells = [f"[{claim.section}]({claim.link})", statements[claim.key], claim.printed]
+        rows.append(f"| {' | '.join(cells)} | {claim.shown()} {'✓' if claim.holds() else '✗'} |")
+    return "\n".join(rows)
+
+
+def configuration(folder: Path, words: dict[str, str]) -> dict[str, Any]:
+    """Return _config.yml, completed for the language that is staged in a folder."""
+    config = yaml.safe_load((BOOK / "_config.yml").read_text("utf-8"))
+    config["title"] = words["title"]
+    sphinx = config["sphinx"]["config"]
+    sphinx |= {"nb_code_prompt_show": words["show_code"], "nb_code_prompt_hide": words["hide_code"]}
+    sphinx["html_theme_options"] |= {
+        "extra_footer": words["footer"],
+        "repository_url": REPOSITORY,
+        "use_repository_button": bool(REPOSITORY),
+    }
+    sphinx["language"] = {"en": "en", "zh": "zh_CN"}[folder.name]
+    if folder.name == "zh":
+        # jieba would cut the glossary's terms in the wrong places.
+        glossary = (folder / "notation.md").read_text("utf-8")
+        terms = re.findall(r"(?<=\| )[\u4e00-\u9fff]+(?= \|)", glossary)
+        (folder / "terms.txt").write_text("\n".join(terms), "utf-8")
+        sphinx["html_search_options"] = {"dict": str(folder / "terms.txt")}
+    return config
+
+
+def run_jupyter_book(folder: Path) -> None:
+    """Build a staged folder, with warnings as errors, and move the result into the site."""
+    program = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
+    command = [*program, "build", str(folder), "-W", "-n", "--keep-going", "-q"]
+    environment = os.environ | {"PYTHONUTF8": "1"}
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", env=environment)
+    if result.returncode:
+        sys.exit(f"The {folder.name} edition failed to build:\n{result.stdout}{result.stderr}")
+    shutil.move(folder / "_build" / "html", SITE / folder.name)
+
+
+if __name__ == "__main__":
+    for old in (BUILD / "stage", SITE):
+        shutil.rmtree(old, ignore_errors=True)
+    SITE.mkdir(parents=True)
+    print("Building the English and Chinese editions...", flush=True)
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(run_jupyter_book, [stage(language) for language in LANGUAGES]))
+    shutil.copy(BOOK / "templates" / "entry.html", SITE / "index.html")
+    print(f"Open {SITE / 'en' / 'index.html'}\nor, in Chinese, {SITE / 'zh' / 'index.html'}")

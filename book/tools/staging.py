@@ -1,0 +1,65 @@
+"""Turn notebooks and pages, which are plain Markdown, into what Jupyter Book builds from."""
+
+import copy
+import re
+from textwrap import dedent
+
+import nbformat
+from nbformat import NotebookNode
+
+from . import movable
+
+BOXES = {"goals": "tip", "theorem": "theorem", "note": "attention", "try": "seealso"}
+QUOTE_WITH_TITLE = re.compile(r"^> \*\*(.+)\*\*\n((?:>.*\n?)+)", re.MULTILINE)
+LINK_TO_SOURCE = re.compile(r"\]\((?!\w+:|downloads/)(?:[\w./]*/)?(\w+)\.(?:ipynb|md)(?=[#)])")
+
+
+def site_links(text: str) -> str:
+    """Point links between source files at the built pages, which share one folder."""
+    return LINK_TO_SOURCE.sub(r"](\1.html", text)
+
+
+def staged_notebook(notebook: NotebookNode, toolbar: str, words: dict[str, str]) -> NotebookNode:
+    """Return a copy with boxes, alt texts, movable figures, and a toolbar under the title."""
+    staged = copy.deepcopy(notebook)
+    cells = []
+    for cell in staged.cells:
+        cells.append(cell)
+        if cell.cell_type == "markdown":
+            cell.source = site_links(cell.source)
+            for tag in BOXES.keys() & cell.metadata.get("tags", []):
+                cell.source = _box(cell.source, BOXES[tag])
+        if "alt" in cell.metadata:
+            cell.metadata["mystnb"] = {"image": {"alt": cell.metadata["alt"]}}
+        if "movable" in cell.metadata:
+            figure = movable.markup(cell.metadata["movable"], words)
+            cells.append(nbformat.v4.new_markdown_cell(figure))
+    cells[0].source = re.sub(
+        r"^# .*", lambda title: f"{title[0]}\n\n{toolbar}", cells[0].source, count=1, flags=re.M
+    )
+    staged.cells = cells
+    return staged
+
+
+def toolbar(name: str, words: dict[str, str], repository: str) -> str:
+    """Return a notebook's links. Those that need a repository appear only if there is one."""
+    links = {words["download"]: f"downloads/{name}", words["how_to_run"]: "install.html"}
+    if repository:
+        address = f"{repository}/blob/main/notebooks/{name}"
+        if address.startswith("https://github.com/"):
+            colab = address.replace("github.com", "colab.research.google.com/github", 1)
+            links[words["launch"]] = colab
+        links[words["source"]] = address
+    anchors = (
+        f'<a href="{href}"{" download" * href.startswith("downloads/")}>{text}</a>'
+        for text, href in links.items()
+    )
+    return f'<nav class="toolbar">{"".join(anchors)}</nav>'
+
+
+def _box(text: str, kind: str) -> str:
+    def admonition(quote: re.Match[str]) -> str:
+        body = dedent(re.sub(r"^>", "", quote[2], flags=re.M))
+        return f"````{{admonition}} {quote[1]}\n:class: {kind}\n{body}\n````\n"
+
+    return QUOTE_WITH_TITLE.sub(admonition, text)

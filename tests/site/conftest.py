@@ -1,0 +1,35 @@
+import pytest
+
+from book.tools.browser import chromium, wait_for_maths
+from book.tools.layout import SITE
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a built page as a phone would, offline. Any error or outside request fails the test."""
+    context = browser.new_context(viewport={"width": 390, "height": 800}, has_touch=True)
+    page, complaints = context.new_page(), []
+
+    def block(route):
+        complaints.append(f"request to {route.request.url}")
+        route.abort()
+
+    context.route(lambda url: not url.startswith("file:"), block)
+    page.on("pageerror", lambda error: complaints.append(str(error)))
+    page.on("requestfailed", lambda request: complaints.append(f"no {request.url[:200]}"))
+    page.on("console", lambda line: line.type == "error" and complaints.append(line.text))
+
+    def open_page(address):
+        page.goto(f"{SITE.as_uri()}/{address}")
+        wait_for_maths(page)
+        return page
+
+    yield open_page
+    context.close()
+    assert not complaints

@@ -1,0 +1,104 @@
+"""The built site, in Chromium, from file://."""
+
+import re
+from functools import cache
+from urllib.parse import unquote, urlsplit
+from urllib.request import url2pathname
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from book.tools.layout import LANGUAGES, NOTEBOOKS, SITE
+
+pytestmark = pytest.mark.browser
+ALL_PAGES = sorted(
+    path.relative_to(SITE).as_posix()
+    for path in SITE.rglob("*.html")
+    if "_static" not in path.parts
+)
+PROSE = """() => {
+    const copy = (document.querySelector("article") ?? document.body).cloneNode(true);
+    copy.querySelectorAll("pre, code, script, mjx-container, .sig").forEach((e) => e.remove());
+    return copy.textContent;
+}"""
+
+
+@cache
+def anchors_of(path):
+    return set(re.findall(r'\bid="([^"]+)"', (SITE / path).read_text("utf-8")))
+
+
+def test_the_site_is_built():
+    assert {f"{language}/{p.stem}.html" for language in LANGUAGES for p in NOTEBOOKS} < {*ALL_PAGES}
+
+
+@pytest.mark.parametrize("address", ALL_PAGES)
+def test_page(visit, address):
+    page = visit(address)
+    page.locator("article details").evaluate_all("all => all.forEach((d) => d.open = true)")
+    # MathJax draws an undefined macro in red, and reports nothing.
+    assert not page.locator("[data-mjx-error], mjx-container [fill=red]").count()
+    assert page.locator(".math").count() == page.locator(".math mjx-container").count()
+    assert not re.findall(r".{0,20}(?:\\[a-zA-Z(\[]|\$|\*\*|\]\().{0,20}", page.evaluate(PROSE))
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    for alt in page.locator("article img").evaluate_all("all => all.map((img) => img.alt)"):
+        assert len(alt) > 20 and ".png" not in alt
+    for link in page.locator("a[href]").evaluate_all("all => all.map((a) => a.href)"):
+        scheme, _, path, _, anchor = urlsplit(link)
+        if scheme == "file":
+            assert (SITE / url2pathname(path)).is_file(), link
+            assert not anchor or unquote(anchor) in anchors_of(url2pathname(path)), link
+    if "/" in address:
+        language, name = address.split("/", 1)
+        other = SITE / {"en": "zh", "zh": "en"}[language] / name
+        assert page.locator(".language-switch").evaluate("a => a.href") == other.as_uri()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_drop_downs_open(visit, language):
+    page = visit(f"{language}/8_7_exercises.html")
+    folded = page.locator("article details").all()
+    assert len(folded) == 15  # a hint, a solution and code for each exercise
+    for details in folded:
+        content = details.locator("> :not(summary)").first
+        expect(content).to_be_hidden()
+        details.locator("summary").click()
+        expect(content).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("language", "query", "expected"),
+    [
+        ("en", "deflation", "8_5_several_components"),
+        ("zh", "deflation", "8_5_several_components"),
+        ("zh", "峭度", "8_4_convergence"),
+        ("zh", "对称正交化", "8_5_several_components"),
+        ("zh", "独立成分分析", "8_0_prelude"),
+    ],
+)
+def test_search(visit, language, query, expected):
+    page = visit(f"{language}/search.html?q={query}")
+    expect(page.locator(f"#search-results a[href^='{expected}']").first).to_be_visible()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_sound_can_be_played(visit, language):
+    players = visit(f"{language}/beyond_1_cocktail_party.html").locator("audio")
+    assert players.count() == 18
+    for player in players.all():
+        assert (
+            player.evaluate("async (a) => { a.muted = true; await a.play(); return a.duration }")
+            > 3
+        )
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_downloads_differ_only_in_their_prose(path):
+    english, chinese = (nbformat.read(SITE / x / "downloads" / path.name, 4) for x in LANGUAGES)
+    assert english == nbformat.read(path, 4)
+    for ours, theirs in zip(english.cells, chinese.cells, strict=True):
+        if ours.cell_type == "code":
+            assert (ours.source, ours.outputs) == (theirs.source, theirs.outputs)
+        else:
+            assert re.search("[\u4e00-\u9fff]", theirs.source)

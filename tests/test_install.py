@@ -1,0 +1,59 @@
+"""The package as a reader gets it: in an empty environment, outside the checkout."""
+
+import os
+import shutil
+import subprocess
+import venv
+import zipfile
+
+import pytest
+
+from book.tools.layout import ROOT, SITE
+
+pytestmark = pytest.mark.install
+DOWNLOADS = SITE / "en" / "downloads"
+
+
+@pytest.fixture
+def python(tmp_path):
+    """Run the Python of a new environment, in an empty folder."""
+    venv.create(tmp_path / "env", with_pip=True)
+    (folder := tmp_path / "empty").mkdir()
+    environment = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "JUPYTER_PATH")}
+
+    def run(*arguments):
+        command = [tmp_path / "env" / "bin" / "python", "-m", *arguments]
+        subprocess.run(command, cwd=folder, env=environment, check=True)
+
+    run.folder = folder
+    return run
+
+
+def test_the_sites_wheel_runs_the_readme_and_downloaded_notebooks(python):
+    (wheel,) = DOWNLOADS.glob("*.whl")
+    shutil.copy(wheel, python.folder)
+
+    def run_notebook(name):
+        shutil.copy(DOWNLOADS / name, python.folder)
+        python("pip", "install", "--quiet", "nbconvert", "ipykernel")
+        python("nbconvert", "--execute", "--to", "notebook", name)
+
+    python("pip", "install", "--quiet", wheel.name)
+    python("doctest", ROOT / "README.md")
+    run_notebook("8_5_several_components.ipynb")
+    run_notebook("beyond_1_cocktail_party.ipynb")
+
+    requirement = f"./{wheel.name}[examples]"
+    assert f'%pip install "{requirement}"' in (ROOT / "book/pages/install.md").read_text("utf-8")
+    python("pip", "install", "--quiet", requirement)
+    run_notebook("beyond_6_your_data.ipynb")
+
+
+def test_an_install_from_git_runs_the_readme(python):
+    python("pip", "install", "--quiet", f"git+{ROOT.as_uri()}")
+    python("doctest", ROOT / "README.md")
+
+
+def test_the_wheel_holds_the_package_and_no_notebook():
+    names = zipfile.ZipFile(next(DOWNLOADS.glob("*.whl"))).namelist()
+    assert all(name.startswith("fastica_ref") and ".ipynb" not in name for name in names)
