@@ -19,7 +19,9 @@ from . import isolation
 from .course import CourseError
 
 PATIENCE = 3  # a cell may wait, or share the processor, for this many time limits
-ADDED_CELLS_ALLOWANCE = 4  # time limits that all of a student's own cells share
+# A student's own cells share some time limits. After that each gets a moment, which is enough
+# to define a helper for a later part, and in the end they are skipped.
+SHARED_LIMITS, LAST_LIMITS, MOMENT = 4, 12, 1
 START_SECONDS = 120
 MOST_PROCESSES = 32
 MOST_BYTES = 20 * 2**20  # of output from one cell
@@ -70,23 +72,24 @@ def run(jobs: list[Job], limits: Limits, data: Path, variables: dict[str, str]) 
     """Run the jobs in order. After a stop, start afresh and replay what went before."""
     outcomes: list[Outcome] = []
     replays: list[Job] = []
-    allowance, room = ADDED_CELLS_ALLOWANCE * limits.seconds, SHOWN_BYTES
+    used, room = 0.0, SHOWN_BYTES
     while len(outcomes) < len(jobs):
         with _session(limits, data, variables) as session:
             for index, job in enumerate(jobs):
                 if index < len(replays):
-                    if (again := session.run(replays[index])).stop:
+                    if (again := session.run(replays[index], limits.seconds)).stop:
                         replays[index] = Job("")  # it does not behave the same way twice
                         outcomes[index].stop = again.stop
                         break
                     continue
-                if job.added and allowance <= 0:
+                if job.added and used >= LAST_LIMITS:
                     outcomes.append(Outcome(stop="timeout"))
                     replays.append(Job(""))
                     continue
-                outcome = session.run(job)
+                hurried = job.added and used >= SHARED_LIMITS
+                outcome = session.run(job, MOMENT if hurried else limits.seconds)
                 if job.added:
-                    allowance -= limits.seconds if outcome.stop else session.spent
+                    used += 1 if outcome.stop else session.spent / limits.seconds
                 outputs, outcome.outputs = outcome.outputs, []
                 for kind, content in outputs:
                     if len(content) <= room or (kind == "error" and job.test):
@@ -125,13 +128,13 @@ class _Session:
         self.reader = Thread(target=self._read, daemon=True)
         self.reader.start()
 
-    def run(self, job: Job) -> Outcome:
+    def run(self, job: Job, seconds: float) -> Outcome:
         if not job.source:
             return Outcome()
         with suppress(OSError):  # a dead process shows when its answer is awaited
             self.process.stdin.write(json.dumps(vars(job)).encode() + b"\n")
             self.process.stdin.flush()
-        return self.collect(self.limits.seconds)
+        return self.collect(seconds)
 
     def collect(self, seconds: float) -> Outcome:
         outcome, received, self.spent = Outcome(), 0, 0.0

@@ -12,7 +12,7 @@ from nbgrader.utils import is_task
 
 from . import archives, buttons, isolation
 from .archives import Entry, Unusable
-from .assignment import Assignment, grade_id, has_points
+from .assignment import Assignment, grade_id, has_points, is_test
 from .cells import Cell, Template, language_of, parse
 from .course import Course, CourseError, write
 from .execution import Limits
@@ -194,15 +194,15 @@ def _describe(record: Record, graded: Graded) -> None:
 def _answers(cells: list[Cell]) -> dict[str, str]:
     """Return what the student wrote for each part: in its cells, and in added ones beside them."""
     answers: dict[str, str] = {}
-    text, part = "", None
+    text, part, checked = "", None, False
     for cell in cells:
         own = cell.source + repr(cell.attachments) if cell.own else ""
-        if cell.role is None and part and cell.kind == "code":
+        if cell.role is None and part and checked:
             continue  # an experiment after a check is not an answer
         if cell.role is None and part:
             answers[part] += own
         elif cell.role and has_points(cell.role):
-            part = grade_id(cell.role)
+            part, checked = grade_id(cell.role), is_test(cell.role)
             answers[part], text = text + own, ""
         else:
             text, part = text + own, None

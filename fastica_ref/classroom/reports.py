@@ -8,7 +8,7 @@ from pathlib import Path
 
 import jinja2
 import nbformat
-from nbgrader.api import Gradebook
+from nbgrader.api import Gradebook, MissingEntry
 
 from . import markup
 from .assignment import Assignment, grade_id
@@ -63,7 +63,10 @@ def _row(gradebook: Gradebook, assignment: str, record: Record) -> Row:
         return row
     row.status += record.problems
     row.notes += record.notes
-    notebook = gradebook.find_submission_notebook(assignment, assignment, record.id)
+    try:
+        notebook = gradebook.find_submission_notebook(assignment, assignment, record.id)
+    except MissingEntry:
+        return Row(record, status=["not graded yet"], notes=["The gradebook has no such entry."])
     changed = []
     for mark in notebook.grades:
         unmarked = mark.manual_score is None and mark.auto_score is None

@@ -43,7 +43,7 @@ class Channel(io.TextIOBase):
 
     def write(self, text: str) -> int:
         before, self.printed = self.printed, self.printed + len(text)
-        if before < SHOWN_CHARACTERS:
+        if text and before < SHOWN_CHARACTERS:
             cut = "\n…\n" if self.printed >= SHOWN_CHARACTERS else ""
             self.send(text=text[: SHOWN_CHARACTERS - before] + cut)
         if before <= MOST_CHARACTERS < self.printed:
@@ -162,7 +162,7 @@ def main() -> None:
         channel.printed, shell.statements = 0, request["statements"]
         if request["test"]:
             restore_checks()
-        result = shell.run_cell(request["source"])
+        result = shell.run_cell(request["source"], store_history=True)  # or a final ; is ignored
         if result.error_before_exec:
             channel.fail(result.error_before_exec)
         channel.send(done=True)

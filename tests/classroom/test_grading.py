@@ -83,6 +83,8 @@ def graded(released, tmp_path_factory, assignments):
     slips = {"sphere_code": no_centring, "reduce_code": SHORTCUTS["reduce_code"]}
     runaway = solved(handout, master, **RUNAWAYS)
     find(runaway, "law_with_kurtosis_code")["source"] += "\nimport os\nos.abort()"
+    astray = copy.deepcopy(handout)
+    insert_after(astray, "glitch", new_cell("# Kurtosis, because\nimport not_installed"))
     archive = zipped(
         {
             "export/messy_11_50001_my work (1).ipynb": messy(work),
@@ -93,6 +95,7 @@ def graded(released, tmp_path_factory, assignments):
             "export/runaway.ipynb": runaway,
             "export/=shortcut.ipynb": solved(handout, master, **SHORTCUTS),
             "export/blank/hw1_whitening.ipynb": handout,
+            "export/astray.ipynb": astray,
             "export/early.ipynb": handout_of(course, "hw2_one_unit"),
             "export/twice.ipynb": work,
             "export/twice (1).ipynb": runaway,
@@ -114,6 +117,7 @@ def test_each_student_has_a_status_and_no_refusal_is_a_zero(graded):
         "runaway": ("7", "timeout, out of memory, dead kernel, endless output, pending"),
         "'=shortcut": ("7", "pending"),
         "blank": ("0", "blank"),
+        "astray": ("0", "missing module, pending"),
         "early": ("", "wrong assignment"),
         "twice": ("", "ambiguous"),
         "(no name) export/hw1_whitening.ipynb": ("", "no name"),
@@ -157,6 +161,7 @@ def test_feedback_needs_no_script_and_no_network(graded):
     assert "<math" in page
     assert "<script" not in page
     assert "://" not in page
+    assert "Legend at" not in page
 
 
 @pytest.mark.parametrize("name", ["hw2_one_unit", "hw3_several_units", "hw4_unknown_mixture"])

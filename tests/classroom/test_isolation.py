@@ -72,9 +72,12 @@ def test_a_stopped_cell_keeps_what_it_did_before_and_waiting_counts(tmp_path):
 
 
 def test_added_cells_cannot_hold_up_the_class(tmp_path, monkeypatch):
-    monkeypatch.setattr(execution, "ADDED_CELLS_ALLOWANCE", 1)
-    outcomes = run(["while True: pass", "print('never run')"], tmp_path, seconds=1, added=True)
-    assert [(outcome.stop, outcome.outputs) for outcome in outcomes] == [("timeout", [])] * 2
+    monkeypatch.setattr(execution, "SHARED_LIMITS", 0)
+    monkeypatch.setattr(execution, "LAST_LIMITS", 2)
+    cells = ["while True: pass", "def helper(): pass", "while True: pass", "print('never run')"]
+    outcomes = run(cells, tmp_path, seconds=9999, added=True)
+    assert [outcome.stop for outcome in outcomes] == ["timeout", "", "timeout", "timeout"]
+    assert outcomes[-1].outputs == []
 
 
 @pytest.mark.parametrize("bwrap", [None, b"#!/bin/sh\necho no namespaces >&2; exit 1"])
