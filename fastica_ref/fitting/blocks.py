@@ -44,7 +44,9 @@ def project(
 def subsample(X: NDArray, size: int) -> NDArray:
     """Return about ``size`` samples, always the same ones. A stride would alias periodic data."""
     T = X.shape[1]
-    if T <= size:
+    if size >= T:
         return X
-    jitter = np.arange(size) ** 2 * (5**0.5 - 1) / 2 % 1
-    return X[:, ((np.arange(size) + jitter) * ((T - 1) / size)).astype(np.intp)]
+    steps = np.arange(size)
+    jitter = (steps * steps * 40503 & 0xFFFF) / 2**16  # fractions of multiples of the golden ratio
+    chosen = ((steps + jitter) * ((T - 1) / size)).astype(np.intp)
+    return np.array([row[chosen] for row in X])

@@ -3,18 +3,22 @@
 import numpy as np
 
 from ..checks import Array
-from .blocks import blocks
+from .blocks import Mask, blocks, subsample
 from .kernel import Nonlinearity
 
 BATCHES = 40
 CHANCE, MOST_MEMORY = 0.2, 0.7  # bounds on the correlation of neighbouring batches
+# A pair turns freely if half its curvature is lost, and the rest may be chance or holds loosely.
+SOFT, LOOSE = 0.5, 0.05
 
 
-def standard_errors(Y: Array, nonlinearity: Nonlinearity, deflate: bool, precision: type) -> Array:
-    """Return the predicted spread of the leak of source j into estimate i, at [i, j].
+def standard_errors(
+    Y: Array, nonlinearity: Nonlinearity, deflate: bool, precision: type
+) -> tuple[Array, Mask]:
+    """Return the spread of the leak of source j into estimate i, and the rows that turn freely.
 
-    To first order a leak is a mean over the samples, so its spread follows from that of the same
-    mean in each batch. For deflation, the rows of Y are in order of extraction.
+    To first order a leak is a pull, which is a mean over the samples, divided by the curvature of
+    the contrast. For deflation, the rows of Y are in order of extraction.
     """
     n, T = Y.shape
     totals = np.zeros((3, n))
@@ -24,24 +28,48 @@ def standard_errors(Y: Array, nonlinearity: Nonlinearity, deflate: bool, precisi
         totals += g.sum(axis=1), np.vecdot(g, y), slope
     mean_g, mu, rho = totals[:, :, None] / T
     sign, tau = np.copysign(1, mu - rho), np.abs(mu - rho) + 1e-12
-    count = min(BATCHES, T)
+    # In deflation the earlier row settles a pair alone.
+    says = np.triu(np.ones((n, n))) if deflate else np.ones((n, n))
+    assumed = says * tau + (says * tau).T
+    for size in (8000, T):  # a glance shows that most sources are independent
+        lost, variance = _lost_curvature(subsample(Y, size), nonlinearity, rho)
+        lost, variance = says * sign * lost, says * variance
+        chance = np.sqrt(variance + variance.T)
+        lost *= lost + lost.T > 4.5 * chance
+        firmness = np.maximum(1 - (lost + lost.T) / assumed, 0.01)
+        if size >= T or firmness.min() > 0.9:
+            break
     squares, neighbours, previous = np.zeros((3, n, n))
-    for batch in np.array_split(Y, count, axis=1):
+    for batch in np.array_split(Y, BATCHES, axis=1):
         M, C = np.zeros((2, n, n))
         for y in blocks(batch):
             y = y.astype(precision)
             M += nonlinearity(y.copy())[0] @ y.T - mean_g * y.sum(axis=1)
             C += y @ y.T
-        pull = sign * (M - mu * C)
-        if deflate:
-            leak = np.triu(pull / tau, 1)
-            leak -= np.tril(leak.T + C, -1)
-        else:
-            leak = (pull - (pull + tau * C).T) / (tau + tau.T)
+        pull = says * sign * (M - mu * C)
+        leak = (pull - (pull + (says * tau - lost) * C).T) / (assumed * firmness)
         squares += leak * leak
         neighbours += leak * previous
         previous = leak
     # The batches sum to zero at a fixed point. Where neighbours agree, 40 count for fewer.
     memory = np.clip(neighbours / (squares + 1e-300) - CHANCE, 0, MOST_MEMORY)
-    variances = squares * count / (count - 1) * (1 + memory) / (1 - memory) / T**2
-    return np.where(np.eye(n), 0, np.sqrt(variances))
+    errors = np.sqrt(squares * BATCHES / (BATCHES - 1) * (1 + memory) / (1 - memory)) / T
+    np.fill_diagonal(errors, 0)
+    level = assumed - lost - lost.T < 2 * chance
+    return errors, np.count_nonzero((firmness < SOFT) & (level | (errors > LOOSE)), axis=1) > 0
+
+
+def _lost_curvature(Y: Array, nonlinearity: Nonlinearity, rho: Array) -> tuple[Array, Array]:
+    """Return the covariance of g'(y_i) with y_j^2, and the variance of that estimate.
+
+    Update (8.3) takes it for zero. When sources grow loud together it is not, and the contrast
+    can be the same at every angle although neither source is Gaussian.
+    """
+    n, T = Y.shape
+    products, squares = np.zeros((2, n, n))
+    for y in blocks(Y):
+        slope = (nonlinearity(y + 0.01)[0] - nonlinearity(y - 0.01)[0]) / 0.02 - rho
+        power = y * y - 1
+        products += slope @ power.T
+        squares += slope**2 @ (power**2).T
+    return products / T * (1 - np.eye(n)), squares / T**2

@@ -8,7 +8,7 @@ from scipy import fft, special
 from ..checks import Array
 from ..contrasts import kurtosis
 from . import kernel
-from .blocks import Mask, subsample
+from .blocks import Indices, Mask, subsample
 from .solver import Solver
 
 WIDTH = 0.375
@@ -22,7 +22,11 @@ AGREEMENT = 0.95
 def passes_for_gaussian(Y: Array) -> Mask:
     """Test each row. The fit searched n - 1 directions for oddity, so the bar rises with n."""
     n = len(Y)
-    bar = special.chdtri(FILLED - 3 + n - 1, LEVEL / n)
+    start = Y[:, : 2**16]
+    fresh = np.abs(np.diff(start[0], prepend=np.inf)) > 1e-9
+    if 100 <= fresh.sum() < 0.7 * len(fresh):  # a value held for several samples counts once
+        Y = start[:, fresh]
+    bar = special.chdtri(FILLED - 3 + 2 * (n - 1), LEVEL / n)
     passes = np.ones(n, dtype=bool)
     for size in (4000, 2**20):  # a glance settles most sources, however long the record
         for row in np.flatnonzero(passes):
@@ -45,11 +49,12 @@ def _passes(y: Array, bar: float) -> bool:
     evidence = 2 * len(y) * special.rel_entr(counts.sum(axis=0) / len(y), EXPECTED).sum()
     # Either discount is safe for noise. The first is too harsh on signals whose loudness changes,
     # and the second on periodic ones.
-    return evidence < bar or (evidence < bar * _disagreement(counts) and evidence < bar * _memory(y))
+    excess = evidence / bar
+    return excess < 1 or (excess < _disagreement(counts) and excess < _memory(y))
 
 
-def _disagreement(counts: Array) -> float:
-    """Slow noise has other lumps in the histogram of each stretch; a periodic signal repeats its own."""
+def _disagreement(counts: Indices) -> float:
+    """The histogram of slow noise changes from stretch to stretch; a periodic signal's does not."""
     worst = 0.0
     for table in (counts, counts.reshape(8, 5, -1).sum(axis=1)):
         even = np.outer(table.sum(axis=1), table.sum(axis=0) / table.sum())

@@ -5,8 +5,14 @@ import numpy as np
 from ..checks import Array
 from .blocks import Indices, Mask, blocks, subsample
 
-MOST = 0.15  # a larger share of the samples is part of the signal
+MOST = 0.5  # a larger share of the samples is the signal
+CALM = 0.85  # the share of the samples that the search starts from
 CROWD = 3  # this many wild samples in one direction may be a source
+
+
+def ordinary(n: int, T: int) -> float:
+    """A squared length that few of T white samples exceed."""
+    return 2 * n + 2.5 * np.log(T)
 
 
 def far(n: int, T: int) -> float:
@@ -25,12 +31,17 @@ def wild_samples(Z: Array) -> Indices:
     and admit others for as long as they are not far out by the measure of those admitted.
     """
     n, T = Z.shape
-    limit = far(n, T)
     few = subsample(Z, max(4096, 20 * n))
-    metric = np.eye(n), np.zeros(n)
+    lengths = np.vecdot(few.T, few.T)
+    # A value that marks missing samples may fill much of a record, so repeats count once.
+    order = np.argsort(lengths)
+    distinct = order[np.diff(lengths[order], prepend=-1) > 1e-13 * lengths[order]]
+    typical = few[:, distinct] if 2 * len(distinct) > len(lengths) else few
+    metric = _metric(typical, np.ones(typical.shape[1], dtype=bool))
     for _ in range(2):
-        lengths = _squared_lengths(few, *metric)
-        metric = _metric(few, lengths <= np.quantile(lengths, 1 - MOST) * (1 + 1e-9))
+        lengths = _squared_lengths(typical, *metric)
+        metric = _metric(typical, lengths <= np.quantile(lengths, CALM) * (1 + 1e-9))
+    limit = min(far(n, T), _gap(_squared_lengths(few, *metric), ordinary(n, T)))
     stretch, shift = np.linalg.norm(metric[0], 2), np.linalg.norm(metric[1])
     longest = max(np.einsum("it,it->t", z, z).max() for z in blocks(Z))
     if stretch * (np.sqrt(longest) + shift) < np.sqrt(limit):  # spares clean data a pass
@@ -44,10 +55,18 @@ def wild_samples(Z: Array) -> Indices:
     return np.flatnonzero(~calm)
 
 
-def along_one_source(Y: Array, T: int) -> Mask:
-    """Say which wild samples, given as components, are ordinary in all components but one."""
-    power = np.sort(Y * Y, axis=0)
-    return power[:-1].sum(axis=0) < 2 * len(Y) + 2.5 * np.log(T) + 1e-3 * power[-1]
+def along_one_source(Y: Array, errors: Array, noise: Mask, T: int) -> Mask:
+    """Say which wild samples, given as components, are ordinary in all components but one.
+
+    Components that are noise count as one, since the fit could not place their axes.
+    """
+    power = Y * Y
+    leaks = np.clip(12 * errors**2, 1e-3, 1e-2) @ power - 1e-3 * power
+    excess = np.maximum(power - leaks, 0)
+    largest = excess.max(axis=0)
+    if not noise.all():
+        largest = np.maximum(largest, excess[noise].sum(axis=0))
+    return excess.sum(axis=0) - largest < ordinary(len(Y), T)
 
 
 def in_a_crowd(Z: Array) -> Mask:
@@ -58,12 +77,21 @@ def in_a_crowd(Z: Array) -> Mask:
     return np.concatenate(company) >= CROWD
 
 
+def _gap(lengths: Array, least: float) -> float:
+    """Return where a separate crowd of long samples begins. A heavy tail only thins out."""
+    edges = least * 2 ** (np.arange(-1, 12) / 2)
+    counts = np.histogram(lengths, [*edges, np.inf])[0]
+    beyond = np.maximum.accumulate(counts[-2::-1])[::-1]
+    valleys = np.flatnonzero(beyond > 2 * counts[:-1] + 8)
+    return edges[valleys[counts[valleys].argmin()] + 1] if len(valleys) else np.inf
+
+
 def _metric(Z: Array, calm: Mask) -> tuple[Array, Array]:
     count = np.count_nonzero(calm)
     mean = sum(block.sum(axis=1) for block in blocks(Z, calm)) / count
     covariance = sum(block @ block.T for block in blocks(Z, calm)) / count - np.outer(mean, mean)
     variances, axes = np.linalg.eigh(covariance)
-    return (axes / np.sqrt(np.maximum(variances, 1e-10))).T, mean
+    return (axes / np.sqrt(np.maximum(variances, 1e-10))).T, np.asarray(mean)
 
 
 def _squared_lengths(Z: Array, whitener: Array, mean: Array) -> Array:

@@ -14,7 +14,7 @@ SPIKY = 30  # a fourth moment beyond which a histogram sees little but the centr
 
 
 def better_turns(W: Array, Z: Array) -> list[tuple[list[int], Array]]:
-    """Return disjoint pairs of rows of W, each with the rotation that improves it, best first."""
+    """Return pairs of rows of W, each with the rotation that improves it, best first."""
     found = []
     for pair in _suspects(W, Z):
         Y, rows = W[pair] @ Z, TURNS.reshape(-1, 2)
@@ -26,11 +26,7 @@ def better_turns(W: Array, Z: Array) -> list[tuple[list[int], Array]]:
             needed = 1.05 * abs(merit[0]) + 5 / Z.shape[1]
         if merit.max() > needed:
             found.append((merit.max() / needed, pair, TURNS[merit.argmax()]))
-    turns: list[tuple[list[int], Array]] = []
-    for _, pair, turn in sorted(found, key=lambda item: -item[0]):
-        if not any(set(pair) & set(other) for other, _ in turns):
-            turns.append((pair, turn))
-    return turns
+    return [(pair, turn) for _, pair, turn in sorted(found, key=lambda item: -item[0])]
 
 
 def _fourth_moments(W: Array, Z: Array) -> Array:

@@ -27,7 +27,7 @@ class Fit:
         kurtosis: The excess kurtosis of each component, 0 for a Gaussian.
         standard_error: At [i, j], the predicted spread of the leak of source j into estimate i.
         doubts: For each component, "" if it is reliable; otherwise "unconverged", "too short",
-            "Gaussian", "mixed" or "imprecise".
+            "Gaussian", "dependent", "mixed" or "imprecise".
         rank: The number of directions in the data that are more than rounding.
         left_out: The indices of wild samples that the fit ignored. ``sources`` includes them.
         converged: Whether the last stage met the tolerance.

@@ -14,7 +14,7 @@ from .scores import Scores, fisher_information, fit_scores, histograms
 from .solver import Solver, nearest_orthogonal
 
 ROUGH = 1e-6  # the tolerance of every stage but the last
-ROUNDS = 4  # of refitting the scores, and of turning pairs
+REFITS, ROUNDS = 8, 4  # the most refits of the scores in a stage, and rounds of turning pairs
 SETTLED = 0.03  # a move too small to change the scores
 
 
@@ -31,32 +31,48 @@ class Rotation:
         sketch = _sketch(Z)
         if sketch is not None:
             rough, mixed = self._explore(sketch, W)
-            W, g = self._settle(Z, rough, tol)
-            if not mixed and _distance(W, rough) < 0.3:
-                return W, g, []
+            if not mixed:
+                W, g = self._settle(Z, rough, tol)
+                if _distance(W, rough) < 0.3:
+                    return W, g, []
         W, mixed = self._explore(Z, W)
-        W, g = self._settle(Z, W, tol)
-        return W, g, [row for pair, _ in better_turns(W, Z) for row in pair] if mixed else []
+        W, g = self._settle(Z, W, tol, refits=1)
+        return W, g, self._mixed_rows(Z, W) if mixed else []
+
+    def _mixed_rows(self, Z: Array, W: Array) -> list[int]:
+        rows = [row for pair, _ in better_turns(W, Z) for row in pair]
+        if rows and self.named:  # pairs do not show a mixture of three, but the fitted scores do
+            best, _ = Rotation(Solver(max_iter=200), None, False)._explore(Z, W)
+            rows += np.flatnonzero(np.abs(W @ best.T).max(axis=1) < 0.9).tolist()
+        return rows
 
     def _explore(self, Z: Array, W: Array) -> tuple[Array, bool]:
         """Converge roughly, turning pairs out of mixtures. Also say whether any is left."""
-        W = self._iterate(Z, W, self.named or kernel.tanh, ROUGH)
+        if self.deflate or not self.named:
+            W = self._iterate(Z, W, self.named or kernel.tanh, ROUGH)
         W, _ = self._settle(Z, W, ROUGH)
+        count = np.inf
         for _ in range(ROUNDS):
             turns = better_turns(W, Z) if self.solver.converged else []
             if not turns:
                 return W, False
+            if len(turns) >= count > 3:  # dependent sources never run out of turns
+                break
+            count = len(turns)
             before, W = W, W.copy()
             for pair, turn in turns:
-                W[pair] = turn @ W[pair]
-            W, _ = self._settle(Z, W, ROUGH)
+                if (W[pair] == before[pair]).all():  # a turn spoils others that share a row
+                    W[pair] = turn @ W[pair]
+            W, _ = self._settle(Z, W, ROUGH, refits=2)
             if _distance(W, before) < SETTLED:
                 break
-        return W, True
+        return self._settle(Z, W, ROUGH)[0], True
 
-    def _settle(self, Z: Array, W: Array, tol: float) -> tuple[Array, Nonlinearity]:
+    def _settle(
+        self, Z: Array, W: Array, tol: float, refits: int = REFITS
+    ) -> tuple[Array, Nonlinearity]:
         """Converge, refitting the scores until they stop mattering."""
-        for _ in range(ROUNDS):
+        for _ in range(refits):
             if self.deflate:  # errors pass down the order, so the clearest components go first
                 W = W[np.argsort(-fisher_information(histograms(W, Z)))]
             g = self.named or fit_scores(histograms(W, Z))

@@ -25,11 +25,10 @@ def _slopes(values: Array) -> Array:
 def _bins(y: Array) -> Indices:
     """Number the bins of row i from i * len(CENTRES). The end bins take the tails."""
     position = y * BINS_PER_UNIT
-    np.clip(position, -len(CENTRES) / 2, len(CENTRES) / 2 - 1, out=position)
     position += len(CENTRES) / 2
-    bins = position.astype(np.intp)
-    bins += np.arange(len(y))[:, None] * len(CENTRES)
-    return bins
+    bins = position.clip(0, len(CENTRES) - 1, out=position).astype(np.int32)
+    bins += np.arange(len(y), dtype=np.int32)[:, None] * len(CENTRES)
+    return bins.astype(np.intp)  # by way of int32 is twice as fast
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,12 +58,11 @@ class Scores:
     slopes: Array
 
     def __call__(self, y: Array) -> tuple[Array, Array]:
-        kind, y = y.dtype, y.astype(float, copy=False)
         bins = _bins(y)
-        slopes = self.slopes.take(bins)
+        slopes = self.slopes.astype(y.dtype, copy=False).take(bins)
         y *= slopes
-        y += self.intercepts.take(bins)
-        return y.astype(kind, copy=False), slopes.sum(axis=1)
+        y += self.intercepts.astype(y.dtype, copy=False).take(bins)
+        return y, slopes.sum(axis=1)
 
     def rows(self, chosen: Indices) -> "Scores":
         """Return the scores of some components."""
@@ -82,7 +80,8 @@ def _least_squares(seen: Histograms) -> tuple[Array, Array]:
     covariance[:, 0] = covariance[:, :, 0] = seen.moments @ values.T
     covariance[:, 0, 0] = 1
     slopes = seen.shares @ _slopes(_basis(EDGES)).T
-    return np.linalg.solve(covariance + RIDGE * np.eye(size), slopes[..., None])[..., 0], slopes
+    coefficients = np.linalg.solve(covariance + RIDGE * np.eye(size), slopes[..., None])
+    return coefficients[..., 0].astype(float), slopes
 
 
 def fisher_information(seen: Histograms) -> Array:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..checks import Array
 from . import verdicts
-from .blocks import Indices, Mask, blocks, project, spans
+from .blocks import Indices, Mask, project, spans
 from .error_bars import standard_errors
 from .gaussianity import passes_for_gaussian
 from .kernel import Nonlinearity
@@ -52,12 +52,15 @@ class Separation:
         precision = np.float32 if Z.size > LARGE and self.tol > 1e-11 else np.float64
         solver = Solver(self.max_iter, self.progress, precision)
         W, g, mixed = Rotation(solver, self.named, self.deflate).find(Z, start, self.tol)
+        fourth = np.zeros(n)
         for span in spans(Z):
-            Z[:, span] = W @ Z[:, span]
-        errors, gaussian = standard_errors(Z, g, self.deflate, precision), passes_for_gaussian(Z)
-        doubts = verdicts.doubts(errors, gaussian, mixed, T, solver.converged)
-        fourth = sum(np.vecdot(square := y * y, square) for y in blocks(Z)) / T
-        kurtosis = fourth * (T / (T - 1)) ** 2 - 3
+            Z[:, span] = y = W @ Z[:, span]
+            y *= y
+            fourth += np.vecdot(y, y)
+        errors, free = standard_errors(Z, g, self.deflate, precision)
+        gaussian = passes_for_gaussian(Z)
+        doubts = verdicts.doubts(errors, gaussian, free, mixed, T, solver.converged)
+        kurtosis = fourth * T / (T - 1) ** 2 - 3
         loadings = space.axes * space.sizes @ W.T
         shares = (loadings**2).sum(axis=0) / np.count_nonzero(space.deviation)
         order, signs = _arrangement(loadings, shares, kurtosis)

@@ -35,7 +35,7 @@ class Solver:
         """Return orthonormal rows, reached from W, that ``update`` no longer turns."""
         self.converged, stalls, previous = False, 0, np.inf
         while self.n_iter < self.max_iter:
-            if stalls == PATIENCE:
+            if self.damped or stalls == PATIENCE:
                 self.damped = True
                 return self._climb(update, W, tol)
             W, old = nearest_orthogonal(update(W.astype(self.precision))), W
@@ -119,6 +119,10 @@ def _learned_step(gradient: Array, W: Array, tau: Array, history: deque) -> Arra
         weights.append(np.vdot(step, gradient) / np.vdot(step, fall))
         gradient = gradient - weights[-1] * fall
     result = _plain_step(gradient, W, tau)
+    if history:  # on dependent sources every plain step is too short, by about this factor
+        step, fall = history[-1]
+        factor = np.vdot(step, fall) / np.vdot(fall, _plain_step(fall, W, tau))
+        result *= 2 ** np.round(np.log2(factor))  # an exact factor would amplify rounding errors
     for (step, fall), weight in zip(history, reversed(weights)):
         result += (weight - np.vdot(fall, result) / np.vdot(step, fall)) * step
     return _tangent(result, W)

@@ -51,7 +51,7 @@ def principal_subspace(X: NDArray, kept: Mask | None, n_components: int | None) 
     else:  # squaring has hidden the small directions, so factor the data themselves
         R = np.zeros((n, n))
         for block in blocks(X, kept):
-            R = np.linalg.qr(np.vstack([R, centred(block, deviation).T]), mode="r")
+            R = np.asarray(np.linalg.qr(np.vstack([R, centred(block, deviation).T]), mode="r"))
         axes, sizes, _ = np.linalg.svd(R.T / np.sqrt(T - 1))
     floor = np.full(n, ALWAYS_DROPPED * sizes[0])
     if sizes[-1] <= NEVER_DROPPED * sizes[0]:

@@ -21,7 +21,7 @@ def fit_without_glitches(task: Separation) -> Fit:
     space, Z = task.whiten(wild)
     whole = space
     for _ in range(ROUNDS):  # a huge glitch can hide lesser ones
-        found = wild_samples(Z) if len(Z) else []
+        found = wild_samples(Z) if len(Z) else wild[:0]
         if not len(found) or len(wild) + len(found) > MOST * T:
             break
         wild = np.union1d(wild, np.delete(np.arange(T), wild)[found])
@@ -35,7 +35,8 @@ def fit_without_glitches(task: Separation) -> Fit:
     if not len(Z):  # the wild samples are all there is
         return task.fit(*task.whiten(wild[:0]), wild[:0])[0]
     fit, gaussian = task.fit(space, Z, wild)
-    off_axis, spiky = ~along_one_source(fit.sources[:, wild], T), fit.kurtosis > SPIKY
+    off_axis = ~along_one_source(fit.sources[:, wild], fit.standard_error, gaussian, T)
+    spiky = fit.kurtosis > SPIKY
     # A lost direction, or one that holds only noise, may be where the wild samples belong.
     lost = len(Z) < len(whole.sizes)
     proposals = [

@@ -23,6 +23,8 @@ ADVICE = {
     "too short": "rest on too few samples. Record for longer, or lower n_components.",
     "Gaussian": "cannot be told from Gaussian noise, so any rotation of them fits as well. "
     "Use them only as a group, or record for longer; if they are noise, lower n_components.",
+    "dependent": "share their loudness or their rhythm with another, so a rotation of them fits "
+    "as well. Use them only as a group, or fit a stretch in which the sources act separately.",
     "mixed": "look like mixtures of each other that this contrast does not separate. "
     'Use contrast="auto"; if you did, they are not independent, so use them as a group.',
     "imprecise": "have a large predicted error. Record for longer, lower n_components, "
@@ -30,7 +32,9 @@ ADVICE = {
 }
 
 
-def doubts(errors: Array, gaussian: Mask, mixed: list[int], T: int, converged: bool) -> list[str]:
+def doubts(
+    errors: Array, gaussian: Mask, dependent: Mask, mixed: list[int], T: int, converged: bool
+) -> list[str]:
     """Return the weightiest reason to doubt each component, or "" where there is none."""
     n = len(errors)
     total = np.linalg.norm(errors, axis=1)
@@ -38,6 +42,7 @@ def doubts(errors: Array, gaussian: Mask, mixed: list[int], T: int, converged: b
         "unconverged": np.full(n, not converged),
         "too short": np.full(n, n > 1 and T / (n + 1) < SAMPLES_PER_COMPONENT),
         "Gaussian": gaussian & (gaussian.sum() > 1),
+        "dependent": dependent,
         "mixed": np.isin(np.arange(n), mixed),
         "imprecise": (errors.max(axis=1) > LARGEST_LEAK) | (total > LARGEST_TOTAL_LEAK),
     }
