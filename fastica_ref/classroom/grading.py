@@ -110,7 +110,8 @@ def _enrol(
     """Give every student a row before any is graded, so that an interruption hides nobody."""
     known = {record.student.casefold(): record for record in load_records(course, assignment)}
     namesakes = Counter(owner.name.casefold() for owner in files)
-    batch, listed = [], set()
+    batch: dict[str, tuple[Record, list[Entry]]] = {}
+    listed = set()
     for owner, entries in files.items():
         if not owner.name:
             paths = ", ".join(entry.path for entry in entries)
@@ -126,14 +127,14 @@ def _enrol(
             record = known.get(name.casefold()) or Record(name, language=course.language)
             record.number = owner.number or record.number
             record.refusal, record.reason = "not graded yet", ""
-            batch.append((record, entries))
+            batch.setdefault(record.id, (record, []))[1].extend(entries)
         record.origin = origin
         record.save(course, assignment)
         listed.add(record.student)
     for record in known.values():  # rows for files that have since been renamed or removed
         if record.origin == origin and record.student not in listed and not record.file:
             record.delete(course, assignment)
-    return batch
+    return list(batch.values())
 
 
 def _store(

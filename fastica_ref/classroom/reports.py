@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -42,7 +43,7 @@ def report(course: Course, assignment: Assignment) -> list[Row]:
     assignment.register(course)
     with course.gradebook() as gradebook:
         rows = [_row(gradebook, assignment.name, record) for record in records]
-    _flag_similar_names(rows)
+    flag_similar_names(rows)
     course.publish(sheet_path(course, assignment), sheet(assignment, rows))
     for row in rows:
         path = course.student_file("feedback", row.record.id, assignment.name, ".html")
@@ -83,17 +84,20 @@ def _row(gradebook: Gradebook, assignment: str, record: Record) -> Row:
     return row
 
 
-def _flag_similar_names(rows: list[Row]) -> None:
+def flag_similar_names(rows: list[Row]) -> None:
     """Files called "li" and "li_new" may be from one student or from two."""
-    for short in rows:
-        for long in rows:
-            start = re.match(
-                rf"{re.escape(short.record.student)}[ _.(-]", long.record.student, re.I
-            )
-            if start and not (short.record.number and long.record.number):
-                for row, other in ((short, long), (long, short)):
-                    row.status += ["similar name"] * ("similar name" not in row.status)
-                    row.notes.append(f"Is {other.record.student} the same student?")
+    named_by_file = [
+        row
+        for row in rows
+        if not row.record.number and row.record.student in Path(row.record.file).name
+    ]
+    for short, long in itertools.permutations(named_by_file, 2):
+        starts = tuple(short.record.student.casefold() + separator for separator in " _.(-")
+        if long.record.student.casefold().startswith(starts):
+            for row, other in ((short, long), (long, short)):
+                if "similar name" not in row.status:
+                    row.status.append("similar name")
+                row.notes.append(f"Is {other.record.student} the same student?")
 
 
 def sheet(assignment: Assignment, rows: list[Row]) -> bytes:

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from fastica_ref.classroom.records import Record
-from fastica_ref.classroom.reports import Row, as_text, sheet
+from fastica_ref.classroom.reports import Row, as_text, flag_similar_names, sheet
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+a", "-a", "@a", " =a", "007", "202600010001", "1-2"])
@@ -19,6 +19,13 @@ def test_an_ordinary_name_is_left_alone(name):
 
 def test_no_formula_starts_where_excel_splits_at_semicolons():
     assert as_text("a;=1+1") == "a;'=1+1"
+
+
+def test_files_that_may_be_one_students_are_flagged():
+    files = {"li": "li.ipynb", "li_new": "li_new.ipynb", "lin": "lin.ipynb", "li_b": "li_b/w.ipynb"}
+    rows = [Row(Record(name, file=file)) for name, file in files.items()]
+    flag_similar_names(rows)
+    assert [row.record.student for row in rows if row.status] == ["li", "li_new"]
 
 
 def test_the_sheet_has_a_byte_order_mark_and_no_zero_for_a_refusal(assignments):
