@@ -10,18 +10,21 @@ from ..checks import Array
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 BLOCK_ENTRIES = 2**15
-ONE_THREAD = 500_000  # OpenBLAS shares out larger products, which at this size only slows them
+ONE_THREAD = 500_000  # OpenBLAS shares out larger products, which crawls on a busy machine
 
 
-def spans(X: NDArray) -> Iterator[slice]:
-    """Yield slices that cover the samples of X."""
-    width = max(min(BLOCK_ENTRIES // len(X), ONE_THREAD // len(X) ** 2), 512)
+def spans(X: NDArray, wide: bool = False) -> Iterator[slice]:
+    """Yield slices that cover the samples of X. Wide ones suit work with no matrix product."""
+    n = len(X)
+    width = min(BLOCK_ENTRIES // n, ONE_THREAD // n**2) // 16 * 16
+    if wide or width < 96:
+        width = max(4 * BLOCK_ENTRIES // n, 512)
     return (slice(start, start + width) for start in range(0, X.shape[1], width))
 
 
-def blocks(X: NDArray, kept: Mask | None = None) -> Iterator[NDArray]:
+def blocks(X: NDArray, kept: Mask | None = None, wide: bool = False) -> Iterator[NDArray]:
     """Yield the samples of X, or only the kept ones, a block at a time."""
-    for span in spans(X):
+    for span in spans(X, wide):
         if kept is None or kept[span].all():
             yield X[:, span]
         elif kept[span].any():

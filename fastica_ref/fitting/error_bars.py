@@ -1,6 +1,7 @@
 """Standard errors from consecutive batches, which hold for time series too."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..checks import Array
 from .blocks import Mask, blocks, subsample
@@ -21,17 +22,23 @@ def standard_errors(
     the contrast. For deflation, the rows of Y are in order of extraction.
     """
     n, T = Y.shape
-    totals = np.zeros((3, n))
-    for y in blocks(Y):
-        y = y.astype(precision)
-        g, slope = nonlinearity(y.copy())
-        totals += g.sum(axis=1), np.vecdot(g, y), slope
-    mean_g, mu, rho = totals[:, :, None] / T
+    products: NDArray = np.zeros((BATCHES, 2, n, n), dtype=precision)
+    sums = np.zeros((BATCHES, 3, n))
+    for b, batch in enumerate(np.array_split(Y, BATCHES, axis=1)):
+        for block in blocks(batch):
+            y, ones = block.astype(precision), np.ones(block.shape[1], dtype=precision)
+            other = y.copy()
+            products[b, 1] += y @ other.T
+            g, slope = nonlinearity(other)
+            products[b, 0] += g @ y.T
+            sums[b] += y @ ones, g @ ones, slope
+    mean_g, rho = sums[:, 1:, :, None].sum(axis=0) / T
+    mu = products[:, 0].diagonal(0, 1, 2).sum(axis=0, dtype=float)[:, None] / T
     sign, tau = np.copysign(1, mu - rho), np.abs(mu - rho) + 1e-12
     # In deflation the earlier row settles a pair alone.
     says = np.triu(np.ones((n, n))) if deflate else np.ones((n, n))
     assumed = says * tau + (says * tau).T
-    for size in (8000, T):  # a glance shows that most sources are independent
+    for size in (4000, T):  # a glance shows that most sources are independent
         lost, variance = _lost_curvature(subsample(Y, size), nonlinearity, rho)
         lost, variance = says * sign * lost, says * variance
         chance = np.sqrt(variance + variance.T)
@@ -40,13 +47,8 @@ def standard_errors(
         if size >= T or firmness.min() > 0.9:
             break
     squares, neighbours, previous = np.zeros((3, n, n))
-    for batch in np.array_split(Y, BATCHES, axis=1):
-        M, C = np.zeros((2, n, n))
-        for y in blocks(batch):
-            y = y.astype(precision)
-            M += nonlinearity(y.copy())[0] @ y.T - mean_g * y.sum(axis=1)
-            C += y @ y.T
-        pull = says * sign * (M - mu * C)
+    for (M, C), sum_y in zip(products, sums[:, 0]):
+        pull = says * sign * (M - mean_g * sum_y - mu * C)
         leak = (pull - (pull + (says * tau - lost) * C).T) / (assumed * firmness)
         squares += leak * leak
         neighbours += leak * previous

@@ -27,10 +27,9 @@ def passes_for_gaussian(Y: Array) -> Mask:
     if 100 <= fresh.sum() < 0.7 * len(fresh):  # a value held for several samples counts once
         Y = start[:, fresh]
     bar = special.chdtri(FILLED - 3 + 2 * (n - 1), LEVEL / n)
-    passes = np.ones(n, dtype=bool)
-    for size in (4000, 2**20):  # a glance settles most sources, however long the record
-        for row in np.flatnonzero(passes):
-            passes[row] = _passes(subsample(Y[row : row + 1], size)[0], bar)
+    passes = np.array([_passes(y, bar) for y in subsample(Y, 4000)])  # a glance settles most
+    for row in np.flatnonzero(passes & (Y.shape[1] > 4000)):
+        passes[row] = _passes(subsample(Y[row : row + 1], 2**20)[0], bar)
     if passes.sum() > 1:
         # A photograph has few independent patches, but its edges show that it is no Gaussian.
         steps = subsample(Y[:, 1:], 20_000) - subsample(Y[:, :-1], 20_000)

@@ -5,8 +5,7 @@ import numpy as np
 from ..checks import Array
 from .blocks import Indices, Mask, blocks, subsample
 
-MOST = 0.5  # a larger share of the samples is the signal
-CALM = 0.85  # the share of the samples that the search starts from
+MOST = 0.15  # a larger share of the samples is part of the signal
 CROWD = 3  # this many wild samples in one direction may be a source
 
 
@@ -32,18 +31,13 @@ def wild_samples(Z: Array) -> Indices:
     """
     n, T = Z.shape
     few = subsample(Z, max(4096, 20 * n))
-    lengths = np.vecdot(few.T, few.T)
-    # A value that marks missing samples may fill much of a record, so repeats count once.
-    order = np.argsort(lengths)
-    distinct = order[np.diff(lengths[order], prepend=-1) > 1e-13 * lengths[order]]
-    typical = few[:, distinct] if 2 * len(distinct) > len(lengths) else few
-    metric = _metric(typical, np.ones(typical.shape[1], dtype=bool))
+    metric = np.eye(n), np.zeros(n)
     for _ in range(2):
-        lengths = _squared_lengths(typical, *metric)
-        metric = _metric(typical, lengths <= np.quantile(lengths, CALM) * (1 + 1e-9))
+        lengths = _squared_lengths(few, *metric)
+        metric = _metric(few, lengths <= np.quantile(lengths, 1 - MOST) * (1 + 1e-9))
     limit = min(far(n, T), _gap(_squared_lengths(few, *metric), ordinary(n, T)))
     stretch, shift = np.linalg.norm(metric[0], 2), np.linalg.norm(metric[1])
-    longest = max(np.einsum("it,it->t", z, z).max() for z in blocks(Z))
+    longest = max(np.einsum("it,it->t", z, z).max() for z in blocks(Z, wide=True))
     if stretch * (np.sqrt(longest) + shift) < np.sqrt(limit):  # spares clean data a pass
         return np.empty(0, dtype=np.intp)
     calm = _squared_lengths(Z, *metric) < limit
@@ -73,7 +67,8 @@ def in_a_crowd(Z: Array) -> Mask:
     """Say which wild samples, given white, point the same way as several others."""
     unit = Z / (np.linalg.norm(Z, axis=0) + 1e-300)
     others = subsample(unit, 1000)
-    company = [(np.abs(others.T @ block) > 0.98).sum(axis=0) for block in blocks(unit)]
+    pieces = np.array_split(unit, unit.shape[1] // 256 + 1, axis=1)
+    company = [(np.abs(others.T @ piece) > 0.98).sum(axis=0) for piece in pieces]
     return np.concatenate(company) >= CROWD
 
 

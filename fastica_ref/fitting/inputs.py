@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 from .blocks import spans
 
 MAX_CHANNELS = 5000
+LARGEST = 1e100
 
 
 def numbers(values: ArrayLike, name: str) -> NDArray:
@@ -55,13 +56,19 @@ def recording(values: ArrayLike) -> NDArray:
 
 
 def finite(X: NDArray, name: str) -> NDArray:
-    """Return X, or name an entry that is NaN or infinite."""
-    for span in spans(X):
-        if not np.isfinite(X[:, span]).all():
-            sample, channel = np.argwhere(~np.isfinite(X[:, span].T))[0]
+    """Return X, or name an entry that is NaN, infinite or too large to square."""
+    for span in spans(X, wide=True):
+        block = X[:, span]
+        if not -LARGEST < float(block.min()) <= float(block.max()) < LARGEST:
+            sample, channel = np.argwhere(~(np.abs(block.T, dtype=float) < LARGEST))[0]
+            place = f"in channel {channel}, first at sample {span.start + sample}"
+            if np.isfinite(block[channel, sample]):
+                raise ValueError(
+                    f"{name} has a value beyond {LARGEST:.0e} {place}. Change the units; "
+                    "if it marks a missing value, drop such samples."
+                )
             raise ValueError(
-                f"{name} has NaN or infinity in channel {channel}, first at sample "
-                f"{span.start + sample}. Drop that channel, or keep the complete samples: "
-                f"{name}[:, np.isfinite({name}).all(axis=0)]."
+                f"{name} has NaN or infinity {place}. Drop that channel, or keep the complete "
+                f"samples: {name}[:, np.isfinite({name}).all(axis=0)]."
             )
     return X

@@ -34,7 +34,8 @@ def _fourth_moments(W: Array, Z: Array) -> Array:
 
 
 def _negentropies(W: Array, Z: Array) -> Array:
-    shares = ndimage.gaussian_filter1d(histograms(W, Z).shares, BLUR * BINS_PER_UNIT)
+    counted = histograms(W, Z, with_moments=False).shares
+    shares = ndimage.gaussian_filter1d(counted, BLUR * BINS_PER_UNIT)
     gaussian = np.log(2 * np.pi * np.e * (1 + BLUR**2) * BINS_PER_UNIT**2) / 2
     return gaussian - special.entr(shares).sum(axis=1)
 

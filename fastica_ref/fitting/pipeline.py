@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from ..checks import Seed, stopping_rule
 from ..contrasts import ContrastLike, as_contrast
 from . import inputs, kernel, verdicts
+from .padding import padded_samples
 from .result import Fit
 from .separation import Separation
 from .trimming import fit_without_glitches
@@ -65,8 +66,9 @@ def fastica(
         raise ValueError(f"tol is {tol!r}. Pass a number between 0 and 1.")
     stopping_rule(tol, max_iter)
     named = None if contrast == "auto" else kernel.from_contrast(as_contrast(contrast))
+    data = inputs.recording(X)
     task = Separation(
-        X=inputs.recording(X),
+        X=data,
         n_components=n_components,
         named=named,
         deflate=algorithm == "deflation",
@@ -74,6 +76,7 @@ def fastica(
         max_iter=max_iter,
         rng=np.random.default_rng(rng),
         progress=progress,
+        padding=padded_samples(data),
     )
     fit = fit_without_glitches(task)
     if progress:

@@ -29,7 +29,8 @@ class Fit:
         doubts: For each component, "" if it is reliable; otherwise "unconverged", "too short",
             "Gaussian", "dependent", "mixed" or "imprecise".
         rank: The number of directions in the data that are more than rounding.
-        left_out: The indices of wild samples that the fit ignored. ``sources`` includes them.
+        left_out: The indices of the samples that the fit ignored. ``sources`` includes them.
+        padding: How many of those were copies of one sample. The others were wild.
         converged: Whether the last stage met the tolerance.
         n_iter: The steps taken in all stages.
         damped: Whether plain steps failed to settle, so that damped ones were taken.
@@ -45,6 +46,7 @@ class Fit:
     doubts: tuple[str, ...]
     rank: int
     left_out: Indices
+    padding: int
     converged: bool
     n_iter: int
     damped: bool
@@ -109,8 +111,10 @@ class Fit:
         if n < self.rank:
             share = self.variance_share.sum()
             lines.append(f"Kept {n} of {self.rank} directions, with {share:.1%} of the variance.")
-        if len(self.left_out):
-            lines.append(f"Left {_count(len(self.left_out), 'wild sample')} out of the fit.")
+        if self.padding:
+            lines.append(f"Left {self.padding} identical samples (padding) out of the fit.")
+        if wild := len(self.left_out) - self.padding:
+            lines.append(f"Left {_count(wild, 'wild sample')} out of the fit.")
         ending = "Converged" if self.converged else "Did not converge"
         return "\n".join([*lines, ending + (", with damping." if self.damped else ".")])
 

@@ -39,14 +39,15 @@ class Histograms:
     moments: Array
 
 
-def histograms(W: Array, Z: Array) -> Histograms:
+def histograms(W: Array, Z: Array, with_moments: bool = True) -> Histograms:
     """Bin each row of W @ Z."""
     shares, moments = np.zeros((2, len(W) * len(CENTRES)))
     for block in blocks(Z):
         y = W @ block
         bins = _bins(y).ravel()
         shares += np.bincount(bins, minlength=len(shares))
-        moments += np.bincount(bins, y.ravel(), minlength=len(shares))
+        if with_moments:
+            moments += np.bincount(bins, y.ravel(), minlength=len(shares))
     return Histograms(*(total.reshape(len(W), -1) / Z.shape[1] for total in (shares, moments)))
 
 

@@ -31,19 +31,24 @@ class Separation:
     max_iter: int
     rng: np.random.Generator
     progress: bool
+    padding: Indices
     buffer: Array | None = None
 
-    def whiten(self, left_out: Indices) -> tuple[Subspace, Array]:
-        """Return the subspace of all other samples, and those samples whitened."""
-        kept = None
-        if len(left_out):
-            kept = np.ones(self.X.shape[1], dtype=bool)
-            kept[left_out] = False
+    def kept(self, wild: Indices) -> Mask:
+        """Mark the samples that are neither wild nor padding."""
+        kept = np.ones(self.X.shape[1], dtype=bool)
+        kept[wild] = kept[self.padding] = False
+        return kept
+
+    def whiten(self, wild: Indices) -> tuple[Subspace, Array]:
+        """Return the subspace of the kept samples, and those samples whitened."""
+        dropped = len(wild) + len(self.padding)
+        kept = self.kept(wild) if dropped else None
         space = principal_subspace(self.X, kept, self.n_components)
-        Z = self.room(len(space.sizes))[:, : self.X.shape[1] - len(left_out)]
+        Z = self.room(len(space.sizes))[:, : self.X.shape[1] - dropped]
         return space, project(space.whitener, self.X, space.mean, kept, out=Z)
 
-    def fit(self, space: Subspace, Z: Array, left_out: Indices) -> tuple[Fit, Mask]:
+    def fit(self, space: Subspace, Z: Array, wild: Indices) -> tuple[Fit, Mask]:
         """Return the fit, whose sources overwrite Z, and which components pass for Gaussian."""
         n, T = Z.shape
         # Drawn among the channels, because the signs of the axes depend on the LAPACK in use.
@@ -65,10 +70,11 @@ class Separation:
         shares = (loadings**2).sum(axis=0) / np.count_nonzero(space.deviation)
         order, signs = _arrangement(loadings, shares, kurtosis)
         unmixing = (signs[:, None] * W @ space.whitener)[order]
+        left_out = np.union1d(wild, self.padding)
         if len(left_out):
             Z = project(unmixing, self.X, space.mean, out=self.room(n))
         else:
-            for span in spans(Z):
+            for span in spans(Z, wide=True):
                 np.multiply(Z[order, span], signs[order, None], out=Z[:, span])
         fit = Fit(
             sources=Z,
@@ -81,6 +87,7 @@ class Separation:
             doubts=tuple(doubts[i] for i in order),
             rank=space.rank,
             left_out=left_out,
+            padding=len(self.padding),
             converged=solver.converged,
             n_iter=solver.n_iter,
             damped=solver.damped,
@@ -90,6 +97,7 @@ class Separation:
     def room(self, n: int) -> Array:
         """Return the shared buffer, sized for n components."""
         if self.buffer is None or len(self.buffer) != n:
+            self.buffer = None  # frees the old one first
             self.buffer = np.empty((n, self.X.shape[1]))
         return self.buffer
 

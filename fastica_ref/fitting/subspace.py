@@ -31,32 +31,26 @@ class Subspace:
 def principal_subspace(X: NDArray, kept: Mask | None, n_components: int | None) -> Subspace:
     """Return the largest directions of the kept samples, without any that are only rounding."""
     n, T = len(X), X.shape[1] if kept is None else np.count_nonzero(kept)
-    summaries = np.array([(b.min(1), b.max(1), b.sum(1, dtype=float)) for b in blocks(X, kept)])
+    pieces = blocks(X, kept, wide=True)
+    summaries = np.array([(b.min(1), b.max(1), b.sum(1, dtype=float)) for b in pieces])
     low, high = summaries[:, 0].min(axis=0), summaries[:, 1].max(axis=0)
     mean, peak = summaries[:, 2].sum(axis=0) / T, np.maximum(high, -low)
-    # Dividing by the range keeps squares from overflowing, and turns a flat channel into zeros.
-    extent = np.where(high - low > 16 * np.spacing(peak), high - low, 0)
-
-    def centred(block: NDArray, scale: Array) -> Array:
-        block = block - mean[:, None]
-        block *= _inverse(scale)[:, None]
-        return block
-
-    products = sum((B := centred(b, extent)) @ B.T for b in blocks(X, kept)) / (T - 1)
-    root = np.sqrt(np.diag(products))
-    deviation = extent * root
-    variances, axes = np.linalg.eigh(products * np.outer(_inverse(root), _inverse(root)))
+    varies = high - low > 16 * np.spacing(peak) + 1e-100
+    covariance = sum((B := b - mean[:, None]) @ B.T for b in blocks(X, kept)) / (T - 1)
+    deviation = np.sqrt(np.diag(covariance)) * varies
+    scale = _inverse(deviation)
+    variances, axes = np.linalg.eigh(covariance * np.outer(scale, scale))
     if variances[0] > 1e-6 * variances[-1]:
         sizes, axes = np.sqrt(variances[::-1]), axes[:, ::-1]
     else:  # squaring has hidden the small directions, so factor the data themselves
         R = np.zeros((n, n))
         for block in blocks(X, kept):
-            R = np.asarray(np.linalg.qr(np.vstack([R, centred(block, deviation).T]), mode="r"))
+            R = np.asarray(np.linalg.qr(np.vstack([R, (block.T - mean) * scale]), mode="r"))
         axes, sizes, _ = np.linalg.svd(R.T / np.sqrt(T - 1))
     floor = np.full(n, ALWAYS_DROPPED * sizes[0])
     if sizes[-1] <= NEVER_DROPPED * sizes[0]:
         steps = [_rounding_step(x, size) for x, size in zip(subsample(X, 2000), peak)]
-        rounding = np.linalg.norm(axes.T * (steps * _inverse(deviation)), axis=1)
+        rounding = np.linalg.norm(axes.T * (steps * scale), axis=1)
         floor = np.clip(rounding, floor, NEVER_DROPPED * sizes[0])
     real = np.flatnonzero(sizes > floor)
     used = real[:n_components]

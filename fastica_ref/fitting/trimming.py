@@ -16,7 +16,7 @@ SAME = 0.99  # the correlation at which two fits have found the same component
 
 def fit_without_glitches(task: Separation) -> Fit:
     """Fit without the wild samples, then take back those that turn out to be signal."""
-    X, T = task.X, task.X.shape[1]
+    X, T = task.X, task.X.shape[1] - len(task.padding)
     wild = np.empty(0, dtype=np.intp)
     space, Z = task.whiten(wild)
     whole = space
@@ -24,7 +24,7 @@ def fit_without_glitches(task: Separation) -> Fit:
         found = wild_samples(Z) if len(Z) else wild[:0]
         if not len(found) or len(wild) + len(found) > MOST * T:
             break
-        wild = np.union1d(wild, np.delete(np.arange(T), wild)[found])
+        wild = np.union1d(wild, np.flatnonzero(task.kept(wild))[found])
         space, Z = task.whiten(wild)
     _require_rank(max(whole.rank, space.rank), task.n_components)
     if not len(wild):
