@@ -11,6 +11,7 @@ sphinx:
       - jupyter_book
       - myst_nb
       - sphinx_book_theme
+      - sphinx_comments # switched off, but Jupyter Book passes it settings
       - sphinx_copybutton
       - sphinx_external_toc
       - sphinx.ext.autodoc
@@ -20,6 +21,7 @@ sphinx:
     mathjax_path: ../mathjax/tex-svg-full.js # outside _static, whose scripts load on every page
     html_extra_path: [_extra]
     html_copy_source: false
+    html_domain_indices: false
     html_show_copyright: false
     html_show_search_summary: false # it fetches pages, which file:// forbids
     html_context: { default_mode: auto }
@@ -27,6 +29,7 @@ sphinx:
     autodoc_member_order: bysource
     autodoc_typehints: none
     napoleon_use_ivar: true
+    napoleon_attr_annotations: false
     add_module_names: false
     toc_object_entries: false
     nitpick_ignore_regex: [["py:.*", "ValueError|.*Warning"]]

@@ -170,7 +170,8 @@ def scalp(ax: Axes, labels: Sequence[str], values: ArrayLike, title: str = "") -
         places.append((1 - outwards) * np.array([0, row]) + outwards * rim)
     peak = np.abs(values).max()
     colours = {"c": np.asarray(values) / peak, "cmap": "RdBu_r", "vmin": -1, "vmax": 1}
-    ax.scatter(*np.transpose(places), s=90, edgecolors=GREY, linewidths=0.4, **colours)
+    x, y = np.transpose(places)
+    ax.scatter(x, y, s=90, edgecolors=GREY, linewidths=0.4, **colours)
     ax.plot(*5.7 * circle(np.arange(0, 361, 5)).T, color=GREY)
     ax.plot([-0.7, 0, 0.7], [5.66, 6.5, 5.66], color=GREY)
     ax.set(aspect="equal", title=title)

@@ -7,6 +7,8 @@ from textwrap import dedent
 import nbformat
 from nbformat import NotebookNode
 
+from fastica_ref.fingerprint import MIME
+
 from . import movable
 
 BOXES = {"goals": "tip", "theorem": "theorem", "note": "attention", "try": "seealso"}
@@ -29,6 +31,8 @@ def staged_notebook(notebook: NotebookNode, toolbar: str, words: dict[str, str])
             cell.source = site_links(cell.source)
             for tag in BOXES.keys() & cell.metadata.get("tags", []):
                 cell.source = _box(cell.source, BOXES[tag])
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(MIME, None)
         if "alt" in cell.metadata:
             cell.metadata["mystnb"] = {"image": {"alt": cell.metadata["alt"]}}
         if "movable" in cell.metadata:

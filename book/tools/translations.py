@@ -36,6 +36,11 @@ def differences(original: str, translated: str) -> Iterator[str]:
         texts = [re.sub(pattern, " ", text, flags=re.MULTILINE) for text in texts]
 
 
+def marker(key: str, text: str) -> str:
+    """Return the line that heads the translation of an English passage."""
+    return f"<!-- {key} {translation.digest(text)} -->"
+
+
 def faults(source: Path) -> Iterator[str]:
     """Yield a message for each passage of a file whose Chinese needs work."""
     passages, stored = english(source), translation.read(chinese_file(source))
@@ -43,7 +48,7 @@ def faults(source: Path) -> Iterator[str]:
     for key, text in passages.items():
         mark, chinese = stored.get(key, ("", ""))
         if not chinese:
-            yield f"{where}: {key} is missing. Add it under <!-- {key} {translation.digest(text)} -->"
+            yield f"{where}: {key} is missing. Add it under {marker(key, text)}"
         elif mark != translation.digest(text):
             yield (
                 f"{where}: {key} ({text[:40]!r}) is older than its English. Update it, then run: "
@@ -57,12 +62,9 @@ def faults(source: Path) -> Iterator[str]:
 
 def mark_current(source: Path, key: str) -> None:
     """Record that a passage's Chinese now matches its English."""
-    path, marker = (
-        chinese_file(source),
-        f"<!-- {key} {translation.digest(english(source)[key])} -->",
-    )
+    path, current = chinese_file(source), marker(key, english(source)[key])
     text = translation.MARKER.sub(
-        lambda old: marker if old[1] == key else old[0], path.read_text("utf-8")
+        lambda old: current if old[1] == key else old[0], path.read_text("utf-8")
     )
     path.write_text(text, "utf-8", newline="\n")
 
