@@ -143,7 +143,7 @@
       const draw = { circle, basins, stepper }[box.dataset.kind](box, data);
       (box.oninput = () => (readout.textContent = draw()))();
       // The theme turns the page on arrow keys.
-      box.onkeydown = (event) => event.key.startsWith("Arrow") && event.stopPropagation();
+      box.addEventListener("keydown", (event) => event.key.startsWith("Arrow") && event.stopPropagation());
     }
   });
 })();
