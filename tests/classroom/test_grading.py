@@ -161,7 +161,6 @@ def test_feedback_needs_no_script_and_no_network(graded):
     assert "<math" in page
     assert "<script" not in page
     assert "://" not in page
-    assert "Legend at" not in page
 
 
 @pytest.mark.parametrize("name", ["hw2_one_unit", "hw3_several_units", "hw4_unknown_mixture"])

@@ -66,9 +66,10 @@ def test_processes_share_one_limit(tmp_path):
 
 
 def test_a_stopped_cell_keeps_what_it_did_before_and_waiting_counts(tmp_path):
-    cells = ["x = 7\nimport time\ntime.sleep(999)\nx = 8", "x"]
-    stopped, after = run(cells, tmp_path, seconds=1)
+    cells = ["x = 7\nimport time\ntime.sleep(999)\nx = 8", "x", "x;"]
+    stopped, after, quiet = run(cells, tmp_path, seconds=1)
     assert (stopped.stop, after.outputs) == ("timeout", [("text", "7\n")])
+    assert quiet.outputs == []
 
 
 def test_added_cells_cannot_hold_up_the_class(tmp_path, monkeypatch):
