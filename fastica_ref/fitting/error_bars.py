@@ -26,8 +26,8 @@ def standard_errors(
     sums = np.zeros((BATCHES, 3, n))
     for b, batch in enumerate(np.array_split(Y, BATCHES, axis=1)):
         for block in blocks(batch):
-            y, ones = block.astype(precision), np.ones(block.shape[1], dtype=precision)
-            other = y.copy()
+            y: NDArray = block.astype(precision)
+            other, ones = y.copy(), np.ones_like(y[0])
             products[b, 1] += y @ other.T
             g, slope = nonlinearity(other)
             products[b, 0] += g @ y.T
@@ -38,13 +38,14 @@ def standard_errors(
     # In deflation the earlier row settles a pair alone.
     says = np.triu(np.ones((n, n))) if deflate else np.ones((n, n))
     assumed = says * tau + (says * tau).T
-    for size in (4000, T):  # a glance shows that most sources are independent
+    for size in (8000, 80_000, T):  # a glance shows that most sources are independent
         lost, variance = _lost_curvature(subsample(Y, size), nonlinearity, rho)
         lost, variance = says * sign * lost, says * variance
         chance = np.sqrt(variance + variance.T)
-        lost *= lost + lost.T > 4.5 * chance
+        shown = (lost + lost.T + 2 * chance < SOFT * assumed) | np.eye(n, dtype=bool)
+        lost *= lost + lost.T > (4.2 + np.log(n) / 4) * chance
         firmness = np.maximum(1 - (lost + lost.T) / assumed, 0.01)
-        if size >= T or firmness.min() > 0.9:
+        if size >= T or (shown.all() and firmness.min() > 0.9):
             break
     squares, neighbours, previous = np.zeros((3, n, n))
     for (M, C), sum_y in zip(products, sums[:, 0]):

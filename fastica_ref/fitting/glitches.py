@@ -35,7 +35,9 @@ def wild_samples(Z: Array) -> Indices:
     for _ in range(2):
         lengths = _squared_lengths(few, *metric)
         metric = _metric(few, lengths <= np.quantile(lengths, 1 - MOST) * (1 + 1e-9))
-    limit = min(far(n, T), _gap(_squared_lengths(few, *metric), ordinary(n, T)))
+    limit, gap = far(n, T), _gap(_squared_lengths(few, *metric), ordinary(n, T))
+    if gap < limit:
+        return np.flatnonzero(_squared_lengths(Z, *metric) > gap)
     stretch, shift = np.linalg.norm(metric[0], 2), np.linalg.norm(metric[1])
     longest = max(np.einsum("it,it->t", z, z).max() for z in blocks(Z, wide=True))
     if stretch * (np.sqrt(longest) + shift) < np.sqrt(limit):  # spares clean data a pass
@@ -77,8 +79,8 @@ def _gap(lengths: Array, least: float) -> float:
     edges = least * 2 ** (np.arange(-1, 12) / 2)
     counts = np.histogram(lengths, [*edges, np.inf])[0]
     beyond = np.maximum.accumulate(counts[-2::-1])[::-1]
-    valleys = np.flatnonzero(beyond > 2 * counts[:-1] + 8)
-    return edges[valleys[counts[valleys].argmin()] + 1] if len(valleys) else np.inf
+    valleys = (beyond > 3 * counts[:-1] + 8) & (counts[:-1] < 0.005 * len(lengths))
+    return edges[valleys.argmax() + 1] if valleys.any() else np.inf
 
 
 def _metric(Z: Array, calm: Mask) -> tuple[Array, Array]:

@@ -35,7 +35,7 @@ def fastica(
         algorithm: "symmetric" or "deflation".
         tol: Stop when a step changes no row of W by more than this, as 1 - abs(w_new . w).
         max_iter: The most steps to take in all stages together.
-        rng: A seed or a NumPy generator, for the start.
+        rng: A seed or a NumPy generator, for the start. Reliable components hardly depend on it.
         progress: Whether to show each step on standard error.
 
     Returns:

@@ -101,7 +101,8 @@ class Fit:
             # Where there is no point to spread around, an error bar would mislead.
             spread = f"{error:.3f}" if self.doubts[i] in ("", "imprecise") and error < 1 else "-"
             verdict = f"no: {self.doubts[i]}" if self.doubts[i] else "yes"
-            share, kurtosis = self.variance_share[i], self.kurtosis[i]
+            # Rounded first, so that an exact 6.25% prints alike everywhere.
+            share, kurtosis = round(self.variance_share[i], 9), round(self.kurtosis[i], 9)
             lines.append(f"{i:9}  {share:8.1%}  {kurtosis:z8.1f}  {spread:>6}  {verdict}")
         if hidden := len(self.doubts[rows:]) if rows is not None else 0:
             lines.append(f"... and {hidden} more: print(fit.table()) shows all.")
