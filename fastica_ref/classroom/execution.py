@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,6 +23,7 @@ PATIENCE = 3  # a cell may wait, or share the processor, for this many time limi
 # to define a helper for a later part, and in the end they are skipped.
 SHARED_LIMITS, LAST_LIMITS, MOMENT = 4, 12, 1
 START_SECONDS = 120
+LOOK_SECONDS = 0.2  # a look at the processes reads all of /proc
 MOST_PROCESSES = 32
 MOST_BYTES = 20 * 2**20  # of output from one cell
 SHOWN_BYTES = 5 * 2**20  # of output from one notebook
@@ -139,23 +140,24 @@ class _Session:
     def collect(self, seconds: float) -> Outcome:
         outcome, received, self.spent = Outcome(), 0, 0.0
         looked = started = time.monotonic()
-        before = self._total(_processor_time)
+        before, _, _ = self._usage()
         while not outcome.stop:
             if self.limits.cancelled.is_set():
                 raise Cancelled
             with suppress(Empty):
-                line = self.lines.get(timeout=0.05)
+                line = self.lines.get(timeout=LOOK_SECONDS)
                 received += len(line) + 200  # so that many small pictures count too
                 if received > MOST_BYTES:
                     outcome.stop = "endless output"
                 elif _take(line, outcome):
                     break
-            if not outcome.stop and (now := time.monotonic()) > looked + 0.05:
+            if not outcome.stop and (now := time.monotonic()) > looked + LOOK_SECONDS:
                 looked = now
-                self.spent = max(self._total(_processor_time) - before, (now - started) / PATIENCE)
+                busy, megabytes, processes = self._usage()
+                self.spent = max(busy - before, (now - started) / PATIENCE)
                 if self.spent > seconds:
                     outcome.stop = "timeout"
-                elif self._too_large():
+                elif megabytes > self.limits.megabytes or processes > MOST_PROCESSES:
                     outcome.stop = "out of memory"
         return outcome
 
@@ -181,21 +183,14 @@ class _Session:
             return [self.process, *self.process.children(recursive=True)]
         return []
 
-    def _total(self, measure: Callable[[Any], float]) -> float:
-        total = 0.0
-        for process in self._family():
+    def _usage(self) -> tuple[float, float, int]:
+        """Return seconds, megabytes and processes in all. The kernel limits only each process."""
+        seconds, megabytes, family = 0.0, 0.0, self._family()
+        for process in family:
             with suppress(psutil.Error):
-                total += measure(process)
-        return total
-
-    def _too_large(self) -> bool:
-        """The kernel limits each process; this limits their number and their sum."""
-        megabytes = self._total(lambda process: process.memory_info().rss) / 2**20
-        return megabytes > self.limits.megabytes or len(self._family()) > MOST_PROCESSES
-
-
-def _processor_time(process: Any) -> float:
-    return sum(process.cpu_times()[:2])
+                seconds += sum(process.cpu_times()[:2])
+                megabytes += process.memory_info().rss / 2**20
+        return seconds, megabytes, len(family)
 
 
 def _take(line: bytes, outcome: Outcome) -> bool:
