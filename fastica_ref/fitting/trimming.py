@@ -45,17 +45,26 @@ def fit_without_glitches(task: Separation) -> Fit:
         (lost, wild[:0]),
         (True, wild[off_axis]),
     ]
-    tried = {wild.tobytes()}
-    for worth_trying, left_out in proposals:
-        if worth_trying and left_out.tobytes() not in tried:
-            tried.add(left_out.tobytes())
-            space, Z = task.whiten(left_out)
-            if len(Z) >= max(len(whole.sizes), len(spiky)):
-                other = task.fit(space, Z, left_out)[0]
-                if _has_components(other, fit, ~(gaussian | spiky)):
+    best, tried = fit, {wild.tobytes()}
+    while proposals:
+        worth_trying, left_out = proposals.pop(0)
+        if not worth_trying or left_out.tobytes() in tried:
+            continue
+        tried.add(left_out.tobytes())
+        space, Z = task.whiten(left_out)
+        if len(Z) >= max(len(whole.sizes), len(spiky)):
+            other, noise = task.fit(space, Z, left_out)
+            if _has_components(other, fit, ~(gaussian | spiky)):
+                # A source that has come back may explain more of the wild samples.
+                spikes = along_one_source(
+                    other.sources[:, left_out], other.standard_error, noise, T
+                )
+                if not spikes.any():
                     return other
-    _require_rank(fit.rank, task.n_components)
-    return replace(fit, sources=project(fit.unmixing, X, fit.mean, out=task.room(len(spiky))))
+                best, proposals = other, [(True, left_out[~spikes])]
+    _require_rank(best.rank, task.n_components)
+    room = task.room(len(best.unmixing))
+    return replace(best, sources=project(best.unmixing, X, best.mean, out=room))
 
 
 def _has_components(other: Fit, fit: Fit, rows: Mask) -> bool:

@@ -1,0 +1,111 @@
+"""What people pass as data and as options."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from scipy import sparse
+
+from fastica_ref import Contrast, fastica
+from tests.fitting.problems import assert_recovers, mixed, sources
+
+S = sources(np.random.default_rng(0), 3, 1000)
+X = mixed(np.random.default_rng(1), S)
+X.flags.writeable = False
+
+
+def spoiled(value):
+    data = X.copy()
+    data[1, 700] = value
+    return data
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        np.ndarray.tolist,
+        np.asfortranarray,
+        np.ma.array,
+        pd.DataFrame,
+        lambda X: pd.DataFrame(X.T).convert_dtypes().T,
+        lambda X: X.astype(">f8"),
+        lambda X: X.astype(np.longdouble),
+    ],
+)
+def test_the_container_does_not_matter(wrap):
+    assert_allclose(fastica(wrap(X)).sources, fastica(X).sources, atol=1e-8)
+
+
+def test_a_read_only_memory_map(tmp_path):
+    np.save(tmp_path / "X.npy", X)
+    fit = fastica(np.load(tmp_path / "X.npy", mmap_mode="r"))
+    assert type(fit.sources) is np.ndarray
+    assert_recovers(fit, S)
+
+
+@pytest.mark.parametrize("kind", ["u1", "i2", "i4"])
+def test_whole_numbers_at_full_scale_do_not_overflow(kind):
+    limits = np.iinfo(kind)
+    data = limits.min + (X - X.min()) / np.ptp(X) * (limits.max - limits.min)
+    assert_recovers(fastica(data.astype(kind)), S)
+
+
+@pytest.mark.parametrize("kind", ["f2", "f4"])
+def test_short_floats_give_float64(kind):
+    fit = fastica(X.astype(kind))
+    assert fit.sources.dtype == np.float64
+    assert_recovers(fit, S)
+
+
+def test_booleans():
+    assert_recovers(fastica(S > 0.5), 1.0 * (S > 0.5))
+
+
+@pytest.mark.parametrize("algorithm", ["symmetric", "deflation"])
+def test_one_channel_is_standardized(algorithm):
+    fit = fastica(X[:1], algorithm=algorithm)
+    assert_allclose(fit.sources[0], (X[0] - X[0].mean()) / X[0].std(ddof=1))
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (X.T, r"transpose, X\.T"),
+        (X[0], "2-D array"),
+        (X.reshape(3, 10, 100), "2-D array"),
+        (np.empty((0, 5)), "2-D array"),
+        (spoiled(np.nan), "NaN or infinity in channel 1, first at sample 700"),
+        (spoiled(-np.inf), "NaN or infinity in channel 1"),
+        (spoiled(1.7e308), "beyond .* in channel 1"),
+        (np.ma.masked_greater(X, 3), "masked"),
+        (X + 0j, "complex"),
+        (sparse.csr_array(X), "toarray"),
+        ([[1, 2, 3], [1, 2]], "equal length"),
+        ([["1", "2", "3"]], "Convert them"),
+        (np.full((2, 50), 0.1), "constant"),
+        (np.broadcast_to(np.nan, (5001, 10**6)), "limit is 5000"),
+    ],
+)
+def test_bad_data_are_refused_with_the_cause(data, message):
+    with pytest.raises(ValueError, match=message):
+        fastica(data)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"n_components": 0}, "whole number"),
+        ({"n_components": 0.95}, "whole number"),
+        ({"n_components": True}, "whole number"),
+        ({"n_components": 4}, "rank 3"),
+        ({"algorithm": "parallel"}, "symmetric"),
+        ({"contrast": "cube"}, "kurtosis"),
+        ({"contrast": Contrast(np.abs, lambda u: u * np.nan, np.abs)}, "finite"),
+        ({"tol": 0}, "between 0 and 1"),
+        ({"tol": None}, "between 0 and 1"),
+        ({"max_iter": 0}, "1 or more"),
+    ],
+)
+def test_bad_options_are_refused_with_the_cure(options, message):
+    with pytest.raises(ValueError, match=message):
+        fastica(X, **options)

@@ -1,0 +1,53 @@
+"""The tuned parts give what the chapter's plain functions give."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from fastica_ref import align, contrasts, fastica, laws, orthogonalize, symmetric, update, whiten
+from fastica_ref.fitting import kernel
+from fastica_ref.fitting.blocks import subsample
+from fastica_ref.fitting.scores import fisher_information, fit_scores, histograms
+from tests.fitting.problems import mixed, sources
+
+CONTRASTS = ["logcosh", "gauss", "kurtosis", "skew", contrasts.logcosh(1.7)]
+
+
+@pytest.mark.parametrize("contrast", CONTRASTS)
+@pytest.mark.parametrize(("n", "T"), [(2, 50), (5, 20_011), (80, 3001)])
+@pytest.mark.parametrize(("precision", "error"), [("f8", 1e-12), ("f4", 2e-5)])
+def test_the_kernel_is_update_8_3(rng, contrast, n, T, precision, error):
+    Z = whiten(rng.exponential(size=(n, T))).Z
+    W = orthogonalize(rng.standard_normal((n, n)))
+    g = kernel.from_contrast(contrasts.as_contrast(contrast))
+    assert_allclose(kernel.update(W.astype(precision), Z, g), update(W, Z, contrast), atol=error)
+
+
+@pytest.mark.parametrize("contrast", ["logcosh", "gauss", "kurtosis"])
+@pytest.mark.parametrize("T", [3000, 50_000])  # the longer record starts on a subsample
+def test_a_named_contrast_ends_at_the_fixed_point_of_algorithm_8_6(rng, contrast, T):
+    X = mixed(rng, sources(rng, 3, T))
+    white = whiten(X)
+    plain = symmetric(white.Z, contrast, tol=1e-14).W @ white.V
+    fit = fastica(X, contrast=contrast, tol=1e-14)
+    assert_allclose(align(plain @ fit.mixing), np.eye(3), atol=1e-6)
+
+
+def test_single_precision_steps_do_not_change_the_answer(rng):
+    X = mixed(rng, sources(rng, 8, 260_000))
+    single, double = fastica(X), fastica(X, tol=1e-13)
+    assert_allclose(single.unmixing @ double.mixing, np.eye(8), atol=2e-5)
+
+
+def test_the_fitted_score_is_that_of_the_law(rng):
+    seen = histograms(np.eye(1), laws.logistic().sample(400_000, rng)[None])
+    y, scale = np.linspace(-2.5, 2.5, 41), np.sqrt(3) / np.pi
+    fitted = fit_scores(seen)(y[None].copy())[0][0]
+    assert_allclose(fitted, np.tanh(y / scale / 2) / scale, atol=0.06)
+    assert fisher_information(seen)[0] == pytest.approx(np.pi**2 / 9, abs=0.01)
+
+
+@pytest.mark.parametrize("period", [2, 10, 50, 100])
+def test_a_subsample_does_not_lock_onto_a_period(period):
+    wave = np.cos(2 * np.pi * np.arange(400_001) / period)
+    assert abs(subsample(wave[None], 4000).mean()) < 0.05

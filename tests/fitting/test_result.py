@@ -1,0 +1,127 @@
+"""What a fit promises, whatever the data, and how it prints."""
+
+import pickle
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from numpy.testing import assert_allclose
+from scipy import stats
+
+from fastica_ref import fastica
+from tests.fitting.problems import mixed, mixing, pairing, quiet_fit, sources
+
+SEEDS = st.integers(0, 2**32 - 1)
+S, A = sources(np.random.default_rng(0)), mixing(np.random.default_rng(1))
+X = A @ S + [[1], [2], [3], [4]]
+FIT = fastica(X)
+
+
+@given(SEEDS, st.integers(1, 4), st.integers(0, 2), st.integers(10, 300))
+def test_sources_are_white_and_rebuild_the_data(seed, n, spare, T):
+    rng = np.random.default_rng(seed)
+    data = mixing(rng, n, n + spare) @ sources(rng, n, T) + 5
+    fit = quiet_fit(data)
+    assert_allclose(fit.sources, fit.unmixing @ (data - fit.mean[:, None]), atol=1e-9)
+    assert_allclose(np.cov(np.delete(fit.sources, fit.left_out, axis=1)), np.eye(n), atol=1e-9)
+    assert_allclose(fit.reconstruct(), data, atol=1e-9)
+
+
+@given(arrays(np.int8, st.tuples(st.integers(1, 3), st.integers(4, 60))))
+def test_any_small_table_gives_finite_numbers_or_a_refusal(data):
+    if not np.ptp(data.astype(int), axis=1).any():
+        with pytest.raises(ValueError, match="constant"):
+            fastica(data)
+        return
+    fit = quiet_fit(data, max_iter=60)
+    assert all(np.isfinite(a).all() for a in (fit.sources, fit.mixing, fit.standard_error))
+    assert max(map(len, fit.table().splitlines())) <= 64
+
+
+@given(arrays(float, (4, 1), elements=st.floats(-40, 40)), st.permutations(range(4)), SEEDS)
+def test_units_channel_order_and_start_do_not_matter(exponents, order, seed):
+    fit = fastica((10**exponents * X)[order], rng=seed)
+    assert_allclose(fit.sources, FIT.sources, atol=0.01)
+
+
+@pytest.mark.parametrize("gaussians", [0, 2])
+def test_rounding_does_not_decide_the_table(rng, gaussians):
+    data = mixed(rng, np.vstack([sources(rng, 2), rng.standard_normal((gaussians, 4000))]))
+    nudged = np.nextafter(data, rng.choice([-np.inf, np.inf], data.shape))
+    assert quiet_fit(data).table() == quiet_fit(nudged).table()
+
+
+def test_the_columns_are_what_they_say():
+    shares = (np.corrcoef(X, FIT.sources)[:4, 4:] ** 2).mean(axis=0)
+    assert_allclose(FIT.variance_share, shares)
+    assert (np.diff(shares) < 0).all()
+    assert_allclose(FIT.kurtosis, stats.kurtosis(FIT.sources, axis=1))
+
+
+def test_excluding_a_component_removes_its_source(rng):
+    first = pairing(S, FIT.sources)[0][0]
+    assert_allclose(FIT.reconstruct([first]), X - np.outer(A[:, 0], S[0]), atol=0.7)
+    assert_allclose(FIT.reconstruct(np.arange(4) == first), FIT.reconstruct(first))
+    later = sources(rng, 4, 2)
+    cleaned = FIT.reconstruct([first], X=A @ later + FIT.mean[:, None])
+    assert_allclose(cleaned, A[:, 1:] @ later[1:] + FIT.mean[:, None], atol=0.3)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: FIT.transform(X.T), "transpose"),
+        (lambda: FIT.transform(X * np.nan), "NaN"),
+        (lambda: FIT.reconstruct([4]), "from 0 to 3"),
+        (lambda: FIT.reconstruct([0.5]), "whole numbers"),
+    ],
+)
+def test_misuse_is_refused(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
+
+
+def test_the_table_tells_everything():
+    fit = replace(
+        FIT,
+        mixing=np.ones((7, 4)),
+        variance_share=np.array([0.5, 0.25, 0.0625 + 1e-16, 0.0114]),
+        kurtosis=np.array([3, -1.2, -0.01, 0.2]),
+        standard_error=np.roll(np.diag([0.012, 0.2, 0.1, 0.1]), 1, axis=1),
+        doubts=("", "imprecise", "Gaussian", "Gaussian"),
+        rank=6,
+        left_out=np.array([9]),
+        damped=True,
+    )
+    assert repr(fit).splitlines() == [
+        "FastICA: 4 components, 7 channels, 4000 samples",
+        "component  variance  kurtosis   error  reliable",
+        "        0     50.0%       3.0   0.012  yes",
+        "        1     25.0%      -1.2   0.200  no: imprecise",
+        "        2      6.2%       0.0       -  no: Gaussian",
+        "        3      1.1%       0.2       -  no: Gaussian",
+        "Dropped 1 empty direction: the rank is 6.",
+        "Kept 4 of 6 directions, with 82.4% of the variance.",
+        "Left 1 wild sample out of the fit.",
+        "Converged, with damping.",
+    ]
+
+
+def test_a_long_table_is_cut_short(rng):
+    fit = quiet_fit(sources(rng, 30, 200), max_iter=1)
+    assert "... and 18 more" in repr(fit)
+    assert fit.table().count("no: unconverged") == 30
+
+
+def test_a_fit_can_be_saved():
+    assert_allclose(pickle.loads(pickle.dumps(FIT)).transform(X), FIT.sources, atol=1e-12)
+
+
+def test_the_import_loads_no_plotting():
+    code = "import sys, fastica_ref; sys.exit('matplotlib' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,0 +1,110 @@
+"""Convergence, accuracy and the escape from mixtures."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import signal
+
+from fastica_ref import ConvergenceWarning, amari_index, fastica, laws, update, whiten
+from fastica_ref.fitting.mixtures import better_turns
+from fastica_ref.fitting.solver import Solver
+from tests.fitting.problems import assert_recovers, lopsided, mixed, mixing, quiet_fit, sources
+
+HARD = {
+    "lopsided": lambda rng: lopsided(rng, 3, 2000),
+    "zero kurtosis": lambda rng: laws.sample([laws.laplace(), *[FLAT_KURTOSIS] * 2], 2000, rng),
+    "two levels": lambda rng: laws.sample([laws.binary()] * 3, 2000, rng),
+    "five levels": lambda rng: rng.integers(0, 5, (3, 2000)),
+}
+FLAT_KURTOSIS = laws.discrete([-1, 0, 1], [1 / 6, 2 / 3, 1 / 6])
+
+
+def turn(degrees):
+    c, s = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    return np.array([[c, s], [-s, c]])
+
+
+@pytest.mark.parametrize("draw", HARD.values(), ids=HARD)
+def test_hard_sources_are_found_from_every_start(rng, draw):
+    for start in range(12):
+        S = draw(rng)
+        assert_recovers(fastica(mixed(rng, S), rng=start), S)
+
+
+def test_a_mixture_is_turned_and_a_separated_pair_is_not(rng):
+    S = lopsided(rng)
+    assert not better_turns(np.eye(2), S)
+    [(pair, cure)] = better_turns(turn(45), S)
+    assert amari_index(cure @ turn(45)[pair]) < 1e-9
+
+
+def test_a_small_step_near_a_saddle_is_not_the_end(rng):
+    half = laws.uniform().sample((2, 2000), rng)
+    Z = whiten(np.hstack([half, half[::-1]])).Z  # the symmetry puts the saddle at 45 degrees
+    W = Solver(max_iter=100).solve(lambda W: update(W, Z), turn(45.001), tol=1e-4)
+    assert amari_index(W) < 0.05
+
+
+def test_damping_settles_what_plain_steps_do_not(rng):
+    fits = [
+        quiet_fit(rng.standard_normal((4, 60)), contrast="logcosh", tol=1e-14) for _ in range(10)
+    ]
+    assert sum(fit.damped for fit in fits) >= 5
+    for fit in fits:
+        U = update(np.eye(4), fit.sources)
+        # At a fixed point, some choice of signs for the rows makes U symmetric.
+        assert fit.converged
+        assert_allclose(np.abs(U), np.abs(U.T), atol=1e-6)
+        assert ("with damping" in repr(fit)) == fit.damped
+
+
+def test_fitted_scores_beat_log_cosh(rng):
+    errors = np.zeros(2)
+    for _ in range(10):
+        A = mixing(rng)
+        X = A @ laws.sample([laws.exponential(), laws.uniform()] * 2, 3000, rng)
+        errors += [amari_index(fastica(X, contrast=c).unmixing @ A) for c in ("auto", "logcosh")]
+    assert errors[0] < 0.7 * errors[1]
+
+
+def test_periodic_signals(rng):
+    t = np.arange(4000)
+    S = np.array([np.sin(t / 17), signal.square(t / 7), signal.sawtooth(t / 11)])
+    assert_recovers(fastica(mixed(rng, S)), S)
+
+
+@pytest.mark.parametrize("algorithm", ["symmetric", "deflation"])
+def test_many_sources(rng, algorithm):
+    S = sources(rng, 24, 12_000)
+    assert_recovers(fastica(mixed(rng, S), algorithm=algorithm), S)
+
+
+@pytest.mark.parametrize("algorithm", ["symmetric", "deflation"])
+@pytest.mark.parametrize("contrast", ["auto", "kurtosis"])
+def test_running_out_of_steps_is_reported(rng, algorithm, contrast):
+    X = mixed(rng, sources(rng))
+    with pytest.warns(ConvergenceWarning, match="max_iter=2. Raise it") as said:
+        fit = fastica(X, contrast=contrast, algorithm=algorithm, max_iter=2)
+    assert (fit.converged, fit.n_iter, fit.doubts) == (False, 2, ("unconverged",) * 4)
+    assert said[0].filename == __file__
+
+
+def test_progress_is_shown_only_on_request(rng, capsys):
+    X = mixed(rng, sources(rng))
+    fastica(X)
+    assert capsys.readouterr() == ("", "")
+    fit = fastica(X, progress=True)
+    assert capsys.readouterr().err.count("step") == fit.n_iter
+
+
+@pytest.mark.parametrize("glitch", [0, 1e4])
+def test_a_fit_needs_little_more_memory_than_its_result(rng, glitch):
+    X = mixed(rng, sources(rng, 16, 200_000))
+    X[0, 5] += glitch
+    tracemalloc.start()
+    fastica(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.5 * X.nbytes

@@ -1,0 +1,145 @@
+"""Error bars match simulation, and what cannot be separated is not called reliable."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import signal
+
+from fastica_ref import (
+    GaussianSourcesWarning,
+    UnreliableComponentsWarning,
+    asymptotic_variances,
+    fastica,
+    laws,
+)
+from tests.fitting import problems
+from tests.fitting.problems import assert_recovers, mixed, pairing, slow_noise, sources
+
+NOISE = {
+    "white": lambda rng: rng.standard_normal((2, 4000)),
+    "slow": lambda rng: slow_noise(rng, (2, 4000), 0.99),
+    "random walk": lambda rng: rng.standard_normal((2, 4000)).cumsum(axis=1),
+    "narrow band": lambda rng: signal.lfilter([1], [1, -1.9, 0.99], rng.standard_normal((2, 4000))),
+}
+ROUND = {
+    "shared loudness": lambda rng: problems.loud_together(rng, rng.standard_normal((2, 4000))),
+    "sine and cosine": lambda rng: np.cos(np.arange(4000) / 7 + np.array([[0], [np.pi / 2]])),
+}
+
+
+@pytest.mark.parametrize(
+    ("memory", "options"),
+    [
+        (0, {}),
+        (0.9, {}),
+        (0, {"algorithm": "deflation"}),
+        (0, {"contrast": "logcosh"}),
+        (0, {"contrast": "gauss"}),
+        (0, {"contrast": "kurtosis", "algorithm": "deflation"}),
+    ],
+)
+def test_error_bars_match_the_spread_over_many_records(rng, memory, options):
+    ratio = problems.error_ratio(
+        lambda r: problems.slow_sources(r, 6000, memory), 40, rng, **options
+    )
+    assert 3 / 4 < ratio < 4 / 3
+
+
+def test_error_bars_of_the_skew_contrast(rng):
+    ratio = problems.error_ratio(lambda r: r.exponential(size=(3, 6000)), 40, rng, contrast="skew")
+    assert 3 / 4 < ratio < 4 / 3
+
+
+def test_error_bars_allow_for_shared_loudness(rng):
+    def draw(rng):
+        return problems.loud_together(rng, rng.laplace(size=(3, 10_000)))
+
+    assert 3 / 4 < problems.error_ratio(draw, 40, rng) < 4 / 3
+
+
+def test_each_error_bar_matches_the_asymptotic_variance(rng):
+    kinds, T, variances = [laws.binary(), laws.laplace(), laws.uniform()], 10_000, []
+    for _ in range(15):
+        S = laws.sample(kinds, T, rng)
+        fit = fastica(mixed(rng, S), contrast="logcosh")
+        order = pairing(S, fit.sources)[0]
+        variances.append(T * fit.standard_error[np.ix_(order, order)] ** 2)
+    assert_allclose(np.mean(variances, axis=0), asymptotic_variances(kinds), rtol=0.25)
+
+
+@pytest.mark.parametrize("draw", NOISE.values(), ids=NOISE)
+def test_two_gaussians_are_doubted_and_the_rest_is_not(rng, draw):
+    for _ in range(6):
+        S = np.vstack([sources(rng, 2), draw(rng)])
+        with pytest.warns(GaussianSourcesWarning, match="Gaussian noise"):
+            fit = fastica(mixed(rng, S))
+        assert [fit.doubts[i] for i in pairing(S, fit.sources)[0]] == ["", "", *["Gaussian"] * 2]
+
+
+def test_gaussians_held_for_several_samples_are_doubted(rng):
+    for _ in range(6):
+        S = rng.standard_normal((2, 250)).repeat(16, axis=1)
+        assert problems.quiet_fit(mixed(rng, S)).doubts == ("Gaussian",) * 2
+
+
+def test_a_search_through_many_gaussians_finds_nothing(rng):
+    assert not problems.quiet_fit(rng.standard_normal((24, 3000))).reliable.any()
+
+
+@pytest.mark.parametrize("memory", [0, 0.99])
+def test_one_gaussian_is_no_trouble(rng, memory):
+    S = np.vstack([sources(rng, 2), slow_noise(rng, (1, 4000), memory)])
+    assert_recovers(fastica(mixed(rng, S)), S)
+
+
+def test_fewer_components_cure_sensor_noise(rng):
+    S = sources(rng, 2)
+    X = problems.mixing(rng, 2, 5) @ S + 0.05 * rng.standard_normal((5, 4000))
+    with pytest.warns(GaussianSourcesWarning, match="lower n_components"):
+        fastica(X)
+    assert_recovers(fastica(X, n_components=2), S)
+
+
+@pytest.mark.parametrize("draw", ROUND.values(), ids=ROUND)
+def test_a_pair_that_looks_alike_at_every_angle_is_doubted(rng, draw):
+    S = np.vstack([sources(rng, 2), draw(rng)])
+    with pytest.warns(UnreliableComponentsWarning, match="loudness"):
+        fit = fastica(mixed(rng, S))
+    assert [fit.doubts[i] for i in pairing(S, fit.sources)[0]] == ["", "", *["dependent"] * 2]
+
+
+def test_a_long_record_shows_faint_shared_loudness(rng):
+    S = rng.standard_normal((2, 300_000)) * rng.lognormal(0, 0.15, 300_000)
+    assert problems.quiet_fit(S).doubts == ("dependent",) * 2
+
+
+def test_a_blind_contrast_is_reported_and_auto_cures_it(rng):
+    S = laws.sample([laws.uniform()] * 2, 4000, rng)
+    with pytest.warns(UnreliableComponentsWarning, match='contrast="auto"'):
+        assert not fastica(S, contrast="skew").reliable.any()
+    assert_recovers(fastica(S), S)
+
+
+def test_a_false_optimum_of_log_cosh_is_doubted(rng):
+    wrong = 0
+    for _ in range(12):
+        S = problems.lopsided(rng, 3)
+        fit = problems.quiet_fit(mixed(rng, S), contrast="logcosh")
+        order, agreement = pairing(S, fit.sources)
+        assert not fit.reliable[order][agreement < 0.9].any()
+        wrong += agreement.min() < 0.9
+    assert wrong
+
+
+def test_few_cycles_of_slow_waves_are_imprecise(rng):
+    t = np.linspace(0, 8, 2000)
+    S = np.array([np.sin(2 * t), signal.square(3 * t), signal.sawtooth(2 * np.pi * t)])
+    with pytest.warns(UnreliableComponentsWarning, match="large predicted error"):
+        fit = fastica(mixed(rng, S))
+    assert "imprecise" in fit.doubts
+
+
+@pytest.mark.parametrize("T", [4, 20, 60])
+def test_a_short_record_is_doubted(rng, T):
+    with pytest.warns(UnreliableComponentsWarning, match="too few samples"):
+        assert fastica(mixed(rng, sources(rng, 3, T))).doubts == ("too short",) * 3
