@@ -39,7 +39,9 @@ def secrets_of(name):
             texts.append(cell["metadata"].get("alt", ""))
         elif tags(cell).get("solution"):
             texts += [cell["source"], chinese[cell["id"]][1]]
-    return [line.strip() for text in texts for line in text.splitlines() if len(line.strip()) > 30]
+    lines = (line.strip() for text in texts for line in text.splitlines())
+    # A wrapped call starts with the bare name of a check, which the visible test shares.
+    return [line for line in lines if len(line) > 30 and not line.endswith("(")]
 
 
 def new_cell(source, kind="code"):
