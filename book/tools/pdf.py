@@ -52,6 +52,7 @@ def document(language: str) -> str:
         f"<title>{words['title']}</title>"
         '<link rel="stylesheet" href="_static/pygments.css">'
         f"<style>{(BOOK / 'templates' / 'print.css').read_text('utf-8')}</style>"
+        '<script>MathJax = {options: {processHtmlClass: "math"}}</script>'
         '<script src="mathjax/tex-svg-full.js"></script>'
         f"<header><b>{words['title']}</b><p>{words['footer']}</p></header>"
         f"<nav><b>{words['contents']}</b>{''.join(contents)}</nav>{''.join(map(str, articles))}"
@@ -65,6 +66,8 @@ def print_edition(page: Page, language: str) -> Path:
     page.goto(source.as_uri(), timeout=120_000)
     wait_for_maths(page)
     source.unlink()
+    if page.locator(".math:not(:has(mjx-container))").count():
+        raise RuntimeError("Some formulas were not typeset, and would print as raw TeX.")
 
     def save() -> PdfReader:
         page.pdf(
