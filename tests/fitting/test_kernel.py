@@ -4,7 +4,18 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from fastica_ref import align, contrasts, fastica, laws, orthogonalize, symmetric, update, whiten
+from fastica_ref import (
+    align,
+    contrasts,
+    fastica,
+    gamma,
+    lambda_,
+    laws,
+    orthogonalize,
+    symmetric,
+    update,
+    whiten,
+)
 from fastica_ref.fitting import kernel
 from fastica_ref.fitting.blocks import subsample
 from fastica_ref.fitting.scores import fisher_information, fit_scores, histograms
@@ -45,6 +56,13 @@ def test_the_fitted_score_is_that_of_the_law(rng):
     fitted = fit_scores(seen)(y[None].copy())[0][0]
     assert_allclose(fitted, np.tanh(y / scale / 2) / scale, atol=0.06)
     assert fisher_information(seen)[0] == pytest.approx(np.pi**2 / 9, abs=0.01)
+
+
+def test_a_spiky_source_keeps_log_cosh_at_its_best_scale(rng):
+    law = laws.gaussian_mixture([0.95, 0.05], [0, 0], [1, 12])
+    g = fit_scores(histograms(np.eye(1), law.sample(1_000_000, rng)[None]))
+    y = np.linspace(-4, 4, 40)
+    assert_allclose(g(y[None].copy())[0][0], -lambda_(law) / gamma(law) * np.tanh(y), rtol=0.05)
 
 
 @pytest.mark.parametrize("period", [2, 10, 50, 100])

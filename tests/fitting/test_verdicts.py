@@ -82,6 +82,14 @@ def test_gaussians_held_for_several_samples_are_doubted(rng):
         assert problems.quiet_fit(mixed(rng, S)).doubts == ("Gaussian",) * 2
 
 
+def test_sharp_steps_do_not_vouch_for_a_mixture(rng):
+    for _ in range(12):
+        S = signal.lfilter([1], [1, -0.98], rng.laplace(size=(2, 4000)))
+        fit = problems.quiet_fit(mixed(rng, S))
+        order, agreement = pairing(S, fit.sources)
+        assert not fit.reliable[order][agreement < 0.9].any()
+
+
 def test_a_search_through_many_gaussians_finds_nothing(rng):
     assert not problems.quiet_fit(rng.standard_normal((24, 3000))).reliable.any()
 
@@ -120,11 +128,12 @@ def test_a_blind_contrast_is_reported_and_auto_cures_it(rng):
     assert_recovers(fastica(S), S)
 
 
-def test_a_false_optimum_of_log_cosh_is_doubted(rng):
+@pytest.mark.parametrize("algorithm", ["symmetric", "deflation"])
+def test_a_false_optimum_of_log_cosh_is_doubted(rng, algorithm):
     wrong = 0
     for _ in range(12):
         S = problems.lopsided(rng, 3)
-        fit = problems.quiet_fit(mixed(rng, S), contrast="logcosh")
+        fit = problems.quiet_fit(mixed(rng, S), contrast="logcosh", algorithm=algorithm)
         order, agreement = pairing(S, fit.sources)
         assert not fit.reliable[order][agreement < 0.9].any()
         wrong += agreement.min() < 0.9
