@@ -13,6 +13,7 @@ WORDS = passages.english(passages.INTERFACE)
 def page(tmp_path, monkeypatch):
     """An English page of two sections, with a current translation."""
     monkeypatch.setattr(passages, "BOOK", tmp_path)
+    monkeypatch.setattr(translations, "ROOT", tmp_path)
     (tmp_path / "zh").mkdir()
     (source := tmp_path / "page.md").write_text("# One\n\nTake 2 steps.\n\n## Two\n\nSee $x$.\n")
     markers = [translations.marker(*passage) for passage in passages.english(source).items()]

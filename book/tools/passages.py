@@ -7,12 +7,14 @@ from pathlib import Path
 import nbformat
 
 from fastica_ref import translation
+from fastica_ref.classroom.hints import HINTS
 from tests.claims import CLAIMS
 
 from .layout import BOOK, ROOT
 
 INTERFACE = BOOK / "interface.toml"
 CLAIMS_FILE = ROOT / "tests" / "claims.py"
+HINTS_FILE = ROOT / "fastica_ref" / "classroom" / "hints.py"
 
 
 def english(source: Path) -> dict[str, str]:
@@ -21,6 +23,8 @@ def english(source: Path) -> dict[str, str]:
         return tomllib.loads(source.read_text("utf-8"))
     if source == CLAIMS_FILE:
         return {claim.key: claim.statement for claim in CLAIMS}
+    if source == HINTS_FILE:
+        return HINTS
     if source.suffix == ".ipynb":
         return translation.notebook_passages(nbformat.read(source, as_version=4))
     passages: dict[str, str] = {}
@@ -32,6 +36,8 @@ def english(source: Path) -> dict[str, str]:
 
 def chinese_file(source: Path) -> Path:
     """Return the file that holds the translation of a source."""
+    if source == HINTS_FILE:  # students get the hints in the wheel
+        return source.with_suffix(".zh.md")
     return BOOK / "zh" / f"{source.stem}.md"
 
 

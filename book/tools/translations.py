@@ -11,10 +11,10 @@ from pathlib import Path
 
 from fastica_ref import translation
 
-from .layout import ASSIGNMENTS, NOTEBOOKS, PAGES
-from .passages import CLAIMS_FILE, INTERFACE, chinese_file, english
+from .layout import ASSIGNMENTS, NOTEBOOKS, PAGES, ROOT
+from .passages import CLAIMS_FILE, HINTS_FILE, INTERFACE, chinese_file, english
 
-SOURCES = [*NOTEBOOKS, *ASSIGNMENTS, *PAGES, INTERFACE, CLAIMS_FILE]
+SOURCES = [*NOTEBOOKS, *ASSIGNMENTS, *PAGES, INTERFACE, CLAIMS_FILE, HINTS_FILE]
 # Each pattern is taken out of the text before the next is looked for.
 MUST_MATCH = {
     "code": r"```[\s\S]*?```|`[^`]+`",
@@ -44,7 +44,7 @@ def marker(key: str, text: str) -> str:
 def faults(source: Path) -> Iterator[str]:
     """Yield a message for each passage of a file whose Chinese needs work."""
     passages, stored = english(source), translation.read(chinese_file(source))
-    where = f"book/zh/{chinese_file(source).name}"
+    where = chinese_file(source).relative_to(ROOT).as_posix()
     for key, text in passages.items():
         mark, chinese = stored.get(key, ("", ""))
         if not chinese:

@@ -9,7 +9,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from book.tools.layout import LANGUAGES, NOTEBOOKS, SITE
+from book.tools.layout import ASSIGNMENTS, LANGUAGES, NOTEBOOKS, SITE
 
 pytestmark = pytest.mark.browser
 ALL_PAGES = sorted(
@@ -102,3 +102,18 @@ def test_downloads_differ_only_in_their_prose(path):
             assert (ours.source, ours.outputs) == (theirs.source, theirs.outputs)
         else:
             assert re.search("[\u4e00-\u9fff]", theirs.source)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("path", ASSIGNMENTS, ids=lambda path: path.stem)
+def test_no_solution_or_hidden_test_is_on_the_site(path, language):
+    assert list((SITE / language).rglob(f"{path.stem}*")) == [
+        SITE / language / "downloads" / path.name
+    ]
+    handout = nbformat.read(SITE / language / "downloads" / path.name, 4)
+    given = {cell.id: cell.source for cell in handout.cells}
+    for cell in nbformat.read(path, 4).cells:
+        secrets = re.findall(r"### BEGIN .*\n([\s\S]*?)### END", cell.source)
+        assert not any(secret.strip() in given[cell.id] for secret in secrets)
+        if cell.cell_type == "markdown" and cell.metadata.get("nbgrader", {}).get("solution"):
+            assert given[cell.id] in ("YOUR ANSWER HERE", "请在此作答")
