@@ -9,7 +9,7 @@ from ..checks import Array
 
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-BLOCK_ENTRIES = 2**15
+BLOCK_ENTRIES = 2**16
 ONE_THREAD = 500_000  # OpenBLAS shares out larger products, which crawls on a busy machine
 
 
@@ -18,7 +18,7 @@ def spans(X: NDArray, wide: bool = False) -> Iterator[slice]:
     n = len(X)
     width = min(BLOCK_ENTRIES // n, ONE_THREAD // n**2) // 16 * 16
     if wide or width < 96:
-        width = max(4 * BLOCK_ENTRIES // n, 512)
+        width = max(2 * BLOCK_ENTRIES // n, 512)
     return (slice(start, start + width) for start in range(0, X.shape[1], width))
 
 
