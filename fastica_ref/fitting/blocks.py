@@ -17,7 +17,7 @@ def spans(X: NDArray, wide: bool = False) -> Iterator[slice]:
     """Yield slices that cover the samples of X. Wide ones suit work with no matrix product."""
     n = len(X)
     width = min(BLOCK_ENTRIES // n, ONE_THREAD // n**2) // 16 * 16
-    if wide or width < 96:
+    if wide or width < 256:  # narrower blocks cost more than the threads risk
         width = max(2 * BLOCK_ENTRIES // n, 512)
     return (slice(start, start + width) for start in range(0, X.shape[1], width))
 
