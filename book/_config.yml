@@ -22,6 +22,7 @@ sphinx:
     html_extra_path: [_extra]
     html_copy_source: false
     html_domain_indices: false
+    html_use_index: false
     html_show_copyright: false
     html_show_search_summary: false # it fetches pages, which file:// forbids
     html_context: { default_mode: auto }
