@@ -51,7 +51,7 @@ def stage(language: str) -> Path:
         text = "\n\n".join(in_language(path, language).values())
         text = text.replace("<!-- claims -->", claims_table(language, words))
         text = text.replace("](../static/", "](_static/")
-        (folder / path.name).write_text(staging.site_links(text), "utf-8")
+        (folder / path.name).write_text(staging.for_the_site(text), "utf-8")
 
     contents = yaml.safe_load((BOOK / "_toc.yml").read_text("utf-8"))
     for part in contents["parts"]:
@@ -66,7 +66,8 @@ def claims_table(language: str, words: dict[str, str]) -> str:
     statements = in_language(CLAIMS_FILE, language)
     rows = [f"| § | {words['claim']} | {words['printed']} | {words['computed']} |", "|-|-|-|-|"]
     for claim in CLAIMS:
-        cells = [f"[{claim.section}]({claim.link})", statements[claim.key], claim.printed]
+        printed = re.sub("(?<=[<>≈]) ", "\N{NO-BREAK SPACE}", claim.printed)
+        cells = [f"[{claim.section}]({claim.link})", statements[claim.key], printed]
         rows.append(f"| {' | '.join(cells)} | {claim.shown()} {'✓' if claim.holds() else '✗'} |")
     return "\n".join(rows)
 

@@ -13,11 +13,15 @@ from . import movable
 
 BOXES = {"goals": "tip", "theorem": "theorem", "note": "attention", "try": "seealso"}
 QUOTE_WITH_TITLE = re.compile(r"^> \*\*(.+)\*\*\n((?:>.*\n?)+)", re.MULTILINE)
+CODE_OR_MATHS = re.compile(r"(?s:```.*?```|\$\$.*?\$\$)|`[^`]*`|\$[^$]+\$([,.;:?，。；：？、）])?")
 LINK_TO_SOURCE = re.compile(r"\]\((?!\w+:|downloads/)(?:[\w./]*/)?(\w+)\.(?:ipynb|md)(?=[#)])")
 
 
-def site_links(text: str) -> str:
-    """Point links between source files at the built pages, which share one folder."""
+def for_the_site(text: str) -> str:
+    """Point links at the built pages, and keep a formula on one line with the stop after it."""
+    text = CODE_OR_MATHS.sub(
+        lambda m: f'<span class="nowrap">{m[0]}</span>' if m[1] else m[0], text
+    )
     return LINK_TO_SOURCE.sub(r"](\1.html", text)
 
 
@@ -28,7 +32,7 @@ def staged_notebook(notebook: NotebookNode, toolbar: str, words: dict[str, str])
     for cell in staged.cells:
         cells.append(cell)
         if cell.cell_type == "markdown":
-            cell.source = site_links(cell.source)
+            cell.source = for_the_site(cell.source)
             for tag in BOXES.keys() & cell.metadata.get("tags", []):
                 cell.source = _box(cell.source, BOXES[tag])
         for output in cell.get("outputs", []):

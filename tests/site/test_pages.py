@@ -53,6 +53,7 @@ def test_page(visit, address):
         language, name = address.split("/", 1)
         other = SITE / {"en": "zh", "zh": "en"}[language] / name
         assert page.locator(".language-switch").evaluate("a => a.href") == other.as_uri()
+        expect(page.locator(".language-switch")).to_be_in_viewport(ratio=1)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
