@@ -17,11 +17,12 @@ LOG_FLOOR = 1e-8
 
 
 def summarize(values: ArrayLike) -> list[float]:
-    """Return the size and three fixed projections. Changing or moving one value moves them."""
+    """Return the count, the typical size, and projections that changing or moving a value moves."""
     x = np.nan_to_num(np.asarray(values, dtype=float).ravel(), nan=0.5, posinf=2, neginf=-2)
     phase = np.arange(1, x.size + 1) ** 1.5
     patterns = np.array([np.ones(x.size), np.cos(phase), np.sin(phase)])
-    return [x.size, *(float(f"{v:.8g}") for v in patterns @ x / np.sqrt(max(x.size, 1)))]
+    sums = np.r_[np.linalg.norm(x), patterns @ x] / np.sqrt(max(x.size, 1))
+    return [x.size, *(float(f"{value:.7g}") for value in sums)]
 
 
 def of_figure(figure: Figure) -> dict[str, Any]:
@@ -34,11 +35,11 @@ def of_figure(figure: Figure) -> dict[str, Any]:
         legend = ax.get_legend()
         words += [text.get_text() for text in [*ax.texts, *(legend.texts if legend else [])]]
         words += [ax.get_xscale(), ax.get_yscale()]
-        parts = [np.ravel(_as_drawn(ax, xy)) for xy in _points(ax)]
-        for artist in (*ax.images, *ax.collections):
-            if artist.get_array() is not None:
-                parts.append(np.asarray(artist.get_array()).ravel())
-        numbers += summarize(np.concatenate([[len(parts)], *parts]))
+        points = np.concatenate([np.empty((0, 2)), *(_as_drawn(ax, xy) for xy in _points(ax))])
+        colours = [artist.get_array() for artist in (*ax.images, *ax.collections)]
+        # Each has units of its own, and so a tolerance of its own.
+        parts = [*points.T, *(values for values in colours if values is not None)]
+        numbers += [summarize(part) for part in parts if part.size]
     return {"words": " | ".join(filter(None, words)), "numbers": numbers}
 
 

@@ -26,11 +26,11 @@ class Players:
         return f"Players({', '.join(self.signals)})"
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        rows, numbers = [], [float(self.rate)]
+        rows, numbers = [], [fingerprint.summarize(self.rate)]
         for label, signal in self.signals.items():
             samples = real_array(signal, label)
             samples = 0.9 * samples / (np.abs(samples).max() or 1)
-            numbers += fingerprint.summarize(samples)
+            numbers.append(fingerprint.summarize(samples))
             wav = io.BytesIO()
             wavfile.write(wav, self.rate, np.round(32767 * samples).astype(np.int16))
             address = "data:audio/wav;base64," + base64.b64encode(wav.getvalue()).decode()

@@ -51,7 +51,8 @@ FAULTS = {
     "a dropped g' term":
         (ITERATIONS, swap(" - (contrast.dg(y) @ p)[..., None] * W", ""), claim("recursion_error")),
     "a stopping test without the absolute value":
-        (ITERATIONS, swap("np.abs(np.sum(W * W_old", "(np.sum(W * W_old"), claim("median_steps")),
+        (ITERATIONS, swap("np.abs(np.sum(W * W_old", "(np.sum(W * W_old"),
+         claim("number_of_steps")),
     "Gram-Schmidt in place of (8.5)":
         (ITERATIONS, swap("import orthogonalize", "import gram_schmidt as orthogonalize"),
          claim("log_start")),

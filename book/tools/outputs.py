@@ -7,15 +7,19 @@ import numpy as np
 
 from fastica_ref.fingerprint import MIME
 
+# Of the data's typical size. A converged fit may differ by a tenth of this between machines.
+TOLERANCE = 1e-4
 SOUND_BYTES = re.compile(r"data:audio/wav;base64,[A-Za-z0-9+/=]+")
 
 
 def same_fingerprint(stored: dict[str, Any], new: dict[str, Any]) -> bool:
     """Whether two figures or sounds have the same words and, within rounding, the same data."""
-    return (
-        stored["words"] == new["words"]
-        and len(stored["numbers"]) == len(new["numbers"])
-        and np.allclose(stored["numbers"], new["numbers"], rtol=1e-6, atol=1e-5)
+    if stored["words"] != new["words"] or len(stored["numbers"]) != len(new["numbers"]):
+        return False
+    return all(
+        old[0] == now[0]
+        and np.allclose(old[1:], now[1:], rtol=1e-6, atol=TOLERANCE * old[1] + 1e-12)
+        for old, now in zip(stored["numbers"], new["numbers"])
     )
 
 

@@ -17,6 +17,8 @@ from fastica_ref.sound import Players
 Y = np.random.default_rng(0).uniform(1, 2, 36)
 DRAWINGS = {
     "line": lambda ax, y: ax.plot(y),
+    "tiny": lambda ax, y: ax.plot(1e-6 * y),
+    "huge": lambda ax, y: ax.plot(1e6 * y),
     "log": lambda ax, y: plots.convergence(ax, {"run": 1e-6 * y}, "error"),
     "scatter": lambda ax, y: ax.scatter(y, y),
     "colours": lambda ax, y: ax.scatter(Y, Y, c=y),
@@ -43,7 +45,7 @@ def test_changed_or_reordered_data_show(kind):
 @pytest.mark.parametrize("kind", DRAWINGS)
 def test_rounding_and_style_do_not(kind):
     with rc_context({"font.size": 20, "font.family": "serif", "figure.dpi": 50}):
-        restyled = of(kind, Y * (1 + 1e-10))
+        restyled = of(kind, Y + 1e-6 * Y[::-1])
     assert same_fingerprint(of(kind, Y), restyled)
 
 
