@@ -38,7 +38,8 @@ def of(kind, y):
 
 @pytest.mark.parametrize("kind", DRAWINGS)
 def test_changed_or_reordered_data_show(kind):
-    assert not same_fingerprint(of(kind, Y), of(kind, Y + 0.01 * (np.arange(36) == 7)))
+    nudge = 0.05 if kind == "log" else 0.01  # a log axis shrinks a change, and is held less tightly
+    assert not same_fingerprint(of(kind, Y), of(kind, Y + nudge * (np.arange(36) == 7)))
     assert not same_fingerprint(of(kind, Y), of(kind, Y[::-1]))
 
 
