@@ -177,8 +177,13 @@ def test_an_interrupted_run_can_be_run_again(course, grade, tmp_path):
     loop = solved(work, quiz(), double_code="while True: pass")
     files = {"a.ipynb": b"{", "b.ipynb": loop, "quiz.ipynb": work}
     command = [sys.executable, "-m", "fastica_ref.classroom.cli", "grade", str(course), "quiz"]
-    command += [str(write_files(tmp_path / "all", files)), "--time-limit", "9999"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    command += [str(write_files(tmp_path / "all", files)), "--time-limit", "120"]
+
+    def hear_interrupts():  # a background job, as in CI, inherits deafness to them
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    options = {"stdout": subprocess.PIPE, "text": True, "preexec_fn": hear_interrupts}
+    with subprocess.Popen(command, **options) as process:
         assert next(line for line in process.stdout if line.startswith("[")) == "[1/2] a: corrupt\n"
         process.send_signal(signal.SIGINT)
     assert process.returncode == 130
