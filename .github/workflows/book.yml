@@ -10,8 +10,7 @@ permissions:
 
 jobs:
   check:
-    # Later Ubuntu images restrict the user namespaces that bubblewrap needs.
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04 # earlier images have too old a bubblewrap
     timeout-minutes: 45
     env:
       BOOK_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
@@ -20,6 +19,8 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
+      - name: Allow the user namespaces that bubblewrap needs, on this throwaway runner
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: make data
       - run: .ci/run
       - uses: actions/upload-artifact@v4
