@@ -12,6 +12,7 @@ from typing import Any
 
 MARKER = re.compile(r"^<!-- (\S+) (\S+) -->$", re.MULTILINE)
 NOTICE = "> **提示**：这一段的译文缺失或已过期，下面是英文原文。\n\n"
+SHORT_NOTICE = "（译文待更新）"  # for text that cannot hold Markdown
 
 
 def digest(english: str) -> str:
@@ -54,5 +55,5 @@ def translate_notebook(notebook: Any, path: Path) -> Any:
         if cell.cell_type == "markdown":
             cell.source = passages[cell.id]
         elif cell.id in passages:
-            cell.metadata["alt"] = passages[cell.id].replace(NOTICE, "（译文待更新）")
+            cell.metadata["alt"] = passages[cell.id].replace(NOTICE, SHORT_NOTICE)
     return notebook

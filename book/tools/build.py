@@ -47,9 +47,10 @@ def stage(language: str) -> Path:
         nbformat.write(staging.staged_notebook(notebook, toolbar, words), folder / path.name)
     for path in ASSIGNMENTS:
         nbformat.write(student_notebook(path, language), downloads / path.name)
+    claims = claims_table(language, words)
     for path in PAGES:
         text = "\n\n".join(in_language(path, language).values())
-        text = text.replace("<!-- claims -->", claims_table(language, words))
+        text = text.replace("<!-- claims -->", claims)
         text = text.replace("](../static/", "](_static/")
         (folder / path.name).write_text(staging.for_the_site(text), "utf-8")
 

@@ -67,11 +67,11 @@ def _circle() -> dict[str, Any]:
 def _basins() -> dict[str, Any]:
     pair = [laws.uniform(), laws.laplace()]
     sources = population([law.three_point() for law in pair])
-    starts = circle(np.arange(360))
+    starts, kappa = circle(np.arange(360)), [law.kurtosis for law in pair]
     runs = [one_unit(sources, "kurtosis", q, tol=1e-4) for q in starts]
     return {
         "names": [law.name for law in pair],
-        "predicted": [kurtosis_limit([law.kurtosis for law in pair], q) for q in starts],
+        "predicted": [kurtosis_limit(kappa, q) for q in starts],
         "reached": [int(np.abs(run.W).argmax()) for run in runs],
         "iterates": [run.iterates for run in runs],
     }

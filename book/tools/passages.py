@@ -45,5 +45,5 @@ def in_language(source: Path, language: str) -> dict[str, str]:
     """Return a file's passages in one language. Stale ones are English, after a notice."""
     if language == "en":
         return english(source)
-    notice = translation.NOTICE if source.suffix == ".md" else "（译文待更新）"
+    notice = translation.NOTICE if source.suffix == ".md" else translation.SHORT_NOTICE
     return translation.translate(english(source), chinese_file(source), notice)

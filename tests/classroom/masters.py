@@ -7,11 +7,10 @@ import io
 import json
 import re
 import zipfile
-from pathlib import Path
 
+from book.tools.layout import ROOT
 from fastica_ref import translation
 
-ROOT = Path(__file__).resolve().parents[2]
 MASTERS = {path.stem: path for path in sorted((ROOT / "notebooks/assignments").glob("*.ipynb"))}
 
 
