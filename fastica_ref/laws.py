@@ -1,8 +1,10 @@
-"""Source laws with mean 0 and variance 1, which can be sampled or integrated exactly."""
+"""Source laws with mean 0 and variance 1, which can be sampled or integrated exactly.
+
+The densities are written out: loading ``scipy.stats`` would cost each notebook most of a second.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +14,8 @@ from ._quadrature import PANEL_POINTS, density_rule
 from ._types import Array, Seed
 from ._validation import real_array
 from .contrasts import Function
+
+Draw = Callable[[int, np.random.Generator], Array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +32,7 @@ class Law:
     name: str
     nodes: Array = field(repr=False)
     weights: Array = field(repr=False)
-    draw: Callable[[int, np.random.Generator], Array] = field(repr=False)
+    draw: Draw = field(repr=False)
     pdf: Function | None = field(default=None, repr=False)
     fisher_information: float | None = field(default=None, repr=False)
     cut_tails: tuple[slice, ...] = field(default=(), repr=False)
@@ -78,54 +82,97 @@ _LEFT, _RIGHT = slice(PANEL_POINTS), slice(-PANEL_POINTS, None)
 
 
 def _continuous(
-    name: str, dist: Any, reach: float, fisher: float | None = None, breaks: ArrayLike = ()
+    name: str,
+    pdf: Function,
+    draw: Draw,
+    reach: float,
+    fisher: float | None = None,
+    breaks: ArrayLike = (),
+    support: tuple[float, float] = (-np.inf, np.inf),
 ) -> Law:
-    """Wrap a standardized SciPy distribution, integrating its tails as far as ``reach``."""
-    low, high = dist.support()
-    nodes, weights = density_rule(dist.pdf, max(low, -reach), min(high, reach), breaks)
+    """Build a law from its density on the support, integrating the tails as far as ``reach``."""
+    low, high = support
+
+    def density(s: ArrayLike) -> Array:
+        s = np.asarray(s, dtype=float)
+        return pdf(s.clip(low, high)) * ((low <= s) & (s <= high))
+
+    nodes, weights = density_rule(density, max(low, -reach), min(high, reach), breaks)
     tails = tuple(tail for tail, end in ((_LEFT, low), (_RIGHT, high)) if np.isinf(end))
-
-    def draw(T: int, rng: np.random.Generator) -> Array:
-        return dist.rvs(size=T, random_state=rng)
-
-    return Law(name, nodes, weights, draw, dist.pdf, fisher, tails)
+    return Law(name, nodes, weights, draw, density, fisher, tails)
 
 
 def uniform() -> Law:
     r"""Uniform between :math:`-\sqrt{3}` and :math:`\sqrt{3}`. Kurtosis -1.2."""
-    return _continuous("uniform", scipy.stats.uniform(-(3**0.5), 2 * 3**0.5), reach=2)
+    b = 3**0.5
+    return _continuous(
+        "uniform",
+        pdf=lambda s: np.full_like(s, 1 / (2 * b)),
+        draw=lambda T, rng: 2 * b * rng.random(T) - b,
+        reach=b,
+        support=(-b, b),
+    )
 
 
 def laplace() -> Law:
     """Two-sided exponential. Kurtosis 3."""
-    return _continuous("Laplace", scipy.stats.laplace(scale=0.5**0.5), reach=57, fisher=2)
+    b = 0.5**0.5
+    return _continuous(
+        "Laplace",
+        pdf=lambda s: np.exp(-np.abs(s) / b) / (2 * b),
+        draw=lambda T, rng: b * rng.laplace(size=T),
+        reach=57,
+        fisher=2,
+    )
 
 
 def logistic() -> Law:
     """Logistic. Kurtosis 1.2."""
-    dist = scipy.stats.logistic(scale=3**0.5 / np.pi)
-    return _continuous("logistic", dist, reach=45, fisher=np.pi**2 / 9)
+    b = 3**0.5 / np.pi
+    return _continuous(
+        "logistic",
+        pdf=lambda s: np.exp(-2 * np.logaddexp(s / (2 * b), -s / (2 * b))) / b,
+        draw=lambda T, rng: b * rng.logistic(size=T),
+        reach=45,
+        fisher=np.pi**2 / 9,
+    )
 
 
 def gaussian() -> Law:
     r"""The standard normal law, written :math:`\nu` in (8.1)."""
-    return _continuous("Gaussian", scipy.stats.norm(), reach=15, fisher=1)
+    return _continuous("Gaussian", _bell, lambda T, rng: rng.standard_normal(T), reach=15, fisher=1)
+
+
+def _bell(s: Array) -> Array:
+    return np.exp(-s * s / 2) / np.sqrt(2 * np.pi)
 
 
 def exponential() -> Law:
     """Exponential, shifted to mean 0. Third moment 2, kurtosis 6."""
-    return _continuous("exponential", scipy.stats.expon(loc=-1), reach=71)
+    return _continuous(
+        "exponential",
+        pdf=lambda s: np.exp(-(s + 1)),
+        draw=lambda T, rng: rng.standard_exponential(T) - 1,
+        reach=71,
+        support=(-1, np.inf),
+    )
 
 
 def student_t(df: float) -> Law:
     """Student's t with df > 2. Only moments of order below df exist."""
     if not 2 < df < np.inf:
         raise ValueError(f"The variance of t({df}) does not exist. Pass a finite df above 2.")
-    dist = scipy.stats.t(df, scale=((df - 2) / df) ** 0.5)
-    fisher = df * (df + 1) / ((df - 2) * (df + 3))
+    height = scipy.special.poch(df / 2, 1 / 2) / np.sqrt(np.pi * (df - 2))
     peak = (df - 2) ** 0.5 * 2.0 ** np.arange(8)  # narrow when df is near 2
     peak = peak[peak < 1]
-    return _continuous(f"t({df:g})", dist, 1e36, fisher, np.r_[-peak, peak])
+    return _continuous(
+        f"t({df:g})",
+        pdf=lambda s: height * np.exp(-(df + 1) / 2 * np.log1p(s * s / (df - 2))),
+        draw=lambda T, rng: ((df - 2) / df) ** 0.5 * rng.standard_t(df, T),
+        reach=1e36,
+        fisher=df * (df + 1) / ((df - 2) * (df + 3)),
+        breaks=np.r_[-peak, peak],
+    )
 
 
 def generalized_gaussian(shape: float) -> Law:
@@ -137,13 +184,21 @@ def generalized_gaussian(shape: float) -> Law:
         raise ValueError(f"The shape is {shape}. Pass a number from 0.2 to 100.")
     gamma = scipy.special.gamma
     b = (gamma(1 / shape) / gamma(3 / shape)) ** 0.5
-    fisher = shape**2 * gamma(2 - 1 / shape) / gamma(1 / shape) / b**2 if shape > 0.5 else None
+
+    def draw(T: int, rng: np.random.Generator) -> Array:
+        sizes = b * rng.gamma(1 / shape, size=T) ** (1 / shape)
+        return np.where(rng.random(T) < 0.5, -sizes, sizes)
+
     cusp = np.geomspace(1e-9 * b, 1, 24)
     shoulder = b * (2.0 ** np.arange(-24, 8)) ** (1 / shape)
     breaks = np.r_[cusp, shoulder[shoulder > b / 4]]
-    name, reach = f"generalized Gaussian({shape:g})", b * 200 ** (1 / shape)
     return _continuous(
-        name, scipy.stats.gennorm(shape, scale=b), reach, fisher, np.r_[-breaks, breaks]
+        f"generalized Gaussian({shape:g})",
+        pdf=lambda s: np.exp(-(np.abs(s / b) ** shape)) * shape / (2 * b * gamma(1 / shape)),
+        draw=draw,
+        reach=b * 200 ** (1 / shape),
+        fisher=shape**2 * gamma(2 - 1 / shape) / gamma(1 / shape) / b**2 if shape > 0.5 else None,
+        breaks=np.r_[-breaks, breaks],
     )
 
 
@@ -166,7 +221,7 @@ def gaussian_mixture(probabilities: ArrayLike, means: ArrayLike, deviations: Arr
         raise ValueError("Every deviation must be positive. For point masses, use discrete().")
 
     def parts(s: Array) -> Array:
-        return p * scipy.stats.norm.pdf(np.asarray(s)[..., None], m, sd)
+        return p * _bell((np.asarray(s)[..., None] - m) / sd) / sd
 
     def pdf(s: Array) -> Array:
         return parts(s).sum(axis=-1)

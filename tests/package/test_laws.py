@@ -34,6 +34,29 @@ def test_samples_follow_the_law(law):
 
 
 @pytest.mark.parametrize(
+    ("law", "peer"),
+    [
+        (laws.uniform(), stats.uniform(-(3**0.5), 2 * 3**0.5)),
+        (laws.laplace(), stats.laplace(scale=0.5**0.5)),
+        (laws.logistic(), stats.logistic(scale=3**0.5 / np.pi)),
+        (laws.gaussian(), stats.norm()),
+        (laws.exponential(), stats.expon(-1)),
+        *((laws.student_t(df), stats.t(df, scale=1 / stats.t(df).std())) for df in (2.5, 5, 1e9)),
+        *(
+            (laws.generalized_gaussian(a), stats.gennorm(a, scale=1 / stats.gennorm(a).std()))
+            for a in (0.2, 1.5, 100)
+        ),
+    ],
+    ids=lambda item: getattr(item, "name", ""),
+)
+def test_densities_and_samples_are_those_of_scipy(law, peer):
+    s = np.r_[-900, np.linspace(-9, 9, 73), 900]
+    assert_allclose(law.pdf(s), peer.pdf(s), rtol=1e-9, atol=1e-300)
+    assert_allclose(law.pdf(0.5), peer.pdf(0.5), rtol=1e-9)
+    assert_allclose(law.sample(50, rng=3), peer.rvs(50, np.random.default_rng(3)), rtol=1e-12)
+
+
+@pytest.mark.parametrize(
     "law",
     [
         laws.logistic(),

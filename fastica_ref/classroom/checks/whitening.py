@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from ... import _scipy as scipy
 from ... import contrasts, laws
 from ..._types import Array
 from ...theory import contrast_gap
@@ -143,11 +142,11 @@ def check_spoiled_kurtosis(answer: Answer, rng: Generator, n: int) -> None:
     """Append the wild value to an actual sample, and measure."""
     for count in (10 * n, 3):  # in a short sample every term of the formula shows
         half = rng.laplace(size=count)
-        y = scipy.stats.zscore(np.r_[half, -half])
+        y = np.r_[half, -half] / np.sqrt(np.mean(half**2))
         b = rng.uniform(6, 12) * rng.choice([-1, 1])
         spoiled = np.r_[y, b]
-        right = scipy.stats.kurtosis(spoiled)
-        got = numbers(call(answer, scipy.stats.kurtosis(y), len(y), b), ())
+        right = np.mean((spoiled - spoiled.mean()) ** 4) / spoiled.var() ** 2 - 3
+        got = numbers(call(answer, np.mean(y**4) - 3, len(y), b), ())
         if not close(got, right):
             second, fourth = np.mean(spoiled**2), np.mean(spoiled**4)
             suspects = {

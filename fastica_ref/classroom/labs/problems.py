@@ -1,4 +1,4 @@
-"""The data on which the labs run. ``laws`` would need SciPy."""
+"""The data on which the labs run."""
 
 import numpy as np
 
