@@ -127,7 +127,8 @@ def _parser() -> argparse.ArgumentParser:
     for flag, unit, default, meaning in (
         ("--time-limit", "SECONDS", 20, "processor time for one cell"),
         ("--memory-limit", "MB", 2048, "memory for one submission"),
-        ("--jobs", "N", min(4, os.cpu_count() or 1), "submissions to run at a time"),
+        # More than the cores, so that an endless loop does not keep the rest from starting.
+        ("--jobs", "N", min(4, 2 * (os.cpu_count() or 1)), "submissions to run at a time"),
     ):
         meaning += " (default: %(default)s)"
         grade.add_argument(flag, type=_positive, metavar=unit, default=default, help=meaning)

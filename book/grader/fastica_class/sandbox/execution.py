@@ -118,7 +118,7 @@ class Session:
         outcome, received, speaker = Outcome(), 0, self
         parties = [self, peer] if peer else [self]
         looked = started = time.monotonic()
-        before = sum(party._usage()[0] for party in parties)
+        before = None
         while not outcome.stop:
             if self.limits.cancelled.is_set():
                 raise Cancelled
@@ -136,6 +136,8 @@ class Session:
             if not outcome.stop and (now := time.monotonic()) > looked + LOOK_SECONDS:
                 looked = now
                 busy, megabytes, processes = zip(*(party._usage() for party in parties))
+                if before is None:  # most jobs end before the first look, and are spared its cost
+                    before = sum(busy) - LOOK_SECONDS
                 outcome.seconds = max(sum(busy) - before, (now - started) / PATIENCE)
                 if outcome.seconds > seconds:
                     outcome.stop = "timeout"

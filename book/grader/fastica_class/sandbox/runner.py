@@ -8,6 +8,7 @@ lines after it.
 
 import ast
 import base64
+import gc
 import importlib
 import io
 import json
@@ -137,7 +138,10 @@ def main() -> None:
     shell = Shell.instance(config=config, display_pub_class=Displays)
     shell.channel = channel = Channel()
     link = Link(channel, shell.user_ns, judge=SEED_VARIABLE in os.environ)
+    gc.disable()  # libraries are no garbage, and searching them costs a tenth of the start
     importlib.import_module("matplotlib.pyplot")  # not at the expense of a student's time
+    gc.freeze()
+    gc.enable()
     for descriptor in (0, 1, 2):
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
     sys.path.insert(0, "")
