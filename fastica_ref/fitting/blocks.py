@@ -1,6 +1,7 @@
 """Walk through long recordings in pieces that stay in the processor's cache."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +38,7 @@ def project(
     T = X.shape[1] if kept is None else np.count_nonzero(kept)
     result: NDArray = np.empty((len(matrix), T), dtype)
     matrix, start = matrix.astype(dtype), 0
-    for block in blocks(X, kept):
+    for block in blocks(X, kept) if len(matrix) else ():
         stop = start + block.shape[1]
         centred = (block - mean[:, None]).astype(dtype, copy=False)
         np.matmul(matrix, centred, out=result[:, start:stop])
@@ -47,7 +48,10 @@ def project(
 
 def row_sums(block: NDArray) -> NDArray:
     """Sum along the last axis, three times as fast as ``sum`` does."""
-    return block @ np.ones(block.shape[-1], block.dtype)
+    return block @ _ones(block.shape[-1], block.dtype)
+
+
+_ones = lru_cache(maxsize=8)(np.ones)  # making them takes as long as the sum
 
 
 def subsample(X: NDArray, size: int) -> NDArray:

@@ -85,15 +85,16 @@ def fastica(
     # channels, because the signs of the principal axes depend on the LAPACK in use.
     start = np.random.default_rng(rng).standard_normal((n, len(data))) @ space.axes[:, :n]
     solver = Solver(max_iter or STEPS * (n if deflate else 1), progress, white.dtype.type)
-    W, g, mixed = Rotation(solver, named, deflate).find(white[:n], nearest_orthogonal(start), tol)
+    rotation = Rotation(solver, named, deflate)
+    W, g, mixed = rotation.find(white[:n], nearest_orthogonal(start), tol)
     if progress:
         print(file=sys.stderr)
 
     # 6 to 8. Measure the error, test the model, and judge.
     for block in blocks(white[:n]):
         block[:] = W.astype(white.dtype) @ block
-    evidence = verdicts.gather(white, n, g, deflate)
-    del white, block  # to make room for the sources
+    evidence = verdicts.gather(white, n, g, rotation.last, deflate)
+    del white, block, rotation  # to make room for the sources
     close_cut = n < space.rank and space.sizes[n] > CLOSE_CUT * space.sizes[n - 1]
     doubts, groups = verdicts.judge(evidence, mixed, solver.converged, close_cut)
 

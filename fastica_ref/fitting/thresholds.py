@@ -31,6 +31,7 @@ SINGLE_SAMPLES = 10_000  # below it the gain is small, and float64 repeats bette
 
 # Error bars. Calibrated: error_bars.
 BATCHES = 40  # a standard error from 40 batch means is itself good to 1 / sqrt(2 * 39) = 11%
+MOST_ADDED = 0.23  # to a variance by reusing the last step; 1.11^2 - 1, so within those 11%
 CHANCE_CORRELATION = 0.2  # of neighbouring batches; chance alone gives 1 / sqrt(40) = 0.16
 MOST_CORRELATION = 0.7  # beyond it, 40 batches are too few to say how many they count for
 SOFT = 0.5  # a pair that has lost this share of its curvature may turn freely...

@@ -33,7 +33,9 @@ def test_the_kernel_is_update_8_3(rng, contrast, n, T, precision, error):
     Z = whiten(rng.exponential(size=(n, T))).Z
     W = orthogonalize(rng.standard_normal((n, n)))
     g = kernel.from_contrast(contrasts.as_contrast(contrast))
-    assert_allclose(kernel.update(W.astype(precision), Z, g), update(W, Z, contrast), atol=error)
+    right, W = update(W, Z, contrast), W.astype(precision)
+    assert_allclose(kernel.update(W, Z, g), right, atol=error)
+    assert_allclose(kernel.update_in_batches(W, Z, g)[0], right, atol=error)
 
 
 @pytest.mark.parametrize("contrast", ["logcosh", "gauss", "kurtosis"])

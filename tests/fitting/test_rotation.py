@@ -101,8 +101,9 @@ def test_progress_is_shown_only_on_request(rng, capsys):
 
 
 @pytest.mark.parametrize("glitch", [0, 1e4])
-def test_a_fit_needs_little_more_memory_than_its_result(rng, glitch):
-    X = mixed(rng, sources(rng, 16, 200_000))
+@pytest.mark.parametrize(("n", "T"), [(16, 200_000), (64, 20_000)])
+def test_a_fit_needs_little_more_memory_than_its_result(rng, glitch, n, T):
+    X = mixed(rng, sources(rng, n, T))
     X[0, 5] += glitch
     tracemalloc.start()
     fastica(X)

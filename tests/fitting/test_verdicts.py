@@ -46,6 +46,21 @@ def test_error_bars_match_the_spread_over_many_records(rng, memory, options):
     assert 3 / 4 < ratio < 4 / 3
 
 
+@pytest.mark.parametrize("memory", [0, 0.95])
+def test_error_bars_of_a_long_record_match_too(rng, memory):
+    """Its last step supplies the sums, and the model is tested on the start of each batch."""
+    ratio = problems.error_ratio(lambda r: problems.slow_sources(r, 40_013, memory), 30, rng)
+    assert 3 / 4 < ratio < 4 / 3
+
+
+@pytest.mark.parametrize("swell", [0, 1])
+def test_a_long_record_has_the_same_error_bars_at_any_tolerance(rng, swell):
+    gains = 1.1 + swell * np.cos(np.linspace(0, [9, 23, 40], 300_000).T)
+    X = mixed(rng, sources(rng, 3, 300_000) * gains)
+    errors = [fastica(X, tol=tol).standard_error for tol in (1e-6, 1e-12)]
+    assert_allclose(*errors, rtol=0.2)
+
+
 def test_error_bars_of_the_skew_contrast(rng):
     ratio = problems.error_ratio(lambda r: r.exponential(size=(3, 6000)), 40, rng, contrast="skew")
     assert 3 / 4 < ratio < 4 / 3

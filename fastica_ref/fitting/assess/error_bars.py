@@ -1,87 +1,72 @@
 """The sampling error of each leak, if the model holds."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._types import Array
-from ..blocks import Mask, blocks, row_sums, subsample
-from ..solve.kernel import Nonlinearity
+from ..batches import Moments, Nonlinearity, variance_of_mean
+from ..blocks import Mask, blocks, subsample
 from ..solve.mixtures import negentropy_by_angle
-from ..thresholds import FLAT, LARGEST_LEAK, SOFT
-from .batches import in_batches, pieces, products, variance_of_mean
+from ..thresholds import FLAT, LARGEST_LEAK, MOST_ADDED, SOFT
+from .components import Components
 
 
-@dataclass(frozen=True, eq=False)
-class Influence:
-    """What each batch does to the fit. Arrays of pairs have shape (batches, i, j).
+class Curvature:
+    """How firmly the contrast holds each pair. For deflation, Y is in order of extraction."""
 
-    Attributes:
-        leaks: The leak of source j into estimate i that the batch alone would cause.
-        pulls: The batch's mean of y_j g(y_i), once g has lost its constant and linear parts.
-        covariances: The batch's mean of y_i y_j.
-        lambdas: E[y g(y)] - E[g'(y)] for each component.
-        soft: The pairs that have lost much of their curvature.
+    def __init__(self, Y: NDArray, g: Nonlinearity, mu: Array, rho: Array, deflate: bool) -> None:
+        pairs = np.ones((len(Y), len(Y)))
+        settles = np.triu(pairs) if deflate else pairs  # in deflation, the earlier row alone
+        self.sign, self.tau = np.copysign(1, mu - rho), np.abs(mu - rho) + 1e-9
+        self.weight, own = self.sign * settles, self.tau * settles
+        lost = _lost_beyond_chance(Y, g, rho, self.weight, own + own.T)
+        self.firmness = np.maximum(1 - (lost + lost.T) / (own + own.T), 0.01)
+        self.own, self.total = own - lost, (own + own.T) * self.firmness
+
+    def leaks(self, found: Components, seen: Moments) -> NDArray:
+        """Return the leak of source j into estimate i that each batch alone would cause.
+
+        To first order it is the batch's pull, divided by the curvature.
+        """
+        leaks = self.weight.astype("f4") * found.pulls(seen)[..., : found.n]
+        leaks -= (leaks + self.own.astype("f4") * found.covariances).mT
+        leaks *= ((1 - np.eye(found.n)) / self.total).astype("f4")
+        return leaks
+
+
+def measure(
+    Y: NDArray, found: Components, g: Nonlinearity, last: Moments | None, deflate: bool
+) -> tuple[Array, NDArray, Curvature]:
+    """Return the standard errors, the leaks of each batch, and the curvature.
+
+    The moments that the ``last`` step saw spare a pass. But their leaks include that step, at a
+    size that follows each batch's loudness, so they serve only if the loudness is steady.
     """
-
-    leaks: NDArray
-    pulls: NDArray
-    covariances: NDArray
-    lambdas: Array
-    soft: Mask
-
-
-def influences(Y: NDArray, lengths: list[int], g: Nonlinearity, deflate: bool) -> list[Influence]:
-    """Return the influence of the first few samples of each batch, for each of rising lengths.
-
-    To first order a leak is a pull divided by the curvature of the contrast. For deflation, the
-    rows of Y are in order of extraction.
-    """
-    batches = in_batches(Y)
-    (n, count, _), T = batches.shape, batches[0].size
-    M, C = np.zeros((2, len(lengths), count, n, n), dtype=np.float32)
-    means, (mean_g, rho) = np.zeros((len(lengths), count, 1, n), "f4"), np.zeros((2, n, 1))
-    for k, stretch in enumerate(np.split(batches, lengths[:-1], axis=2)):
-        for place, y in pieces(stretch):
-            values, slopes = g(y.copy().reshape(n, -1))
-            M[k:, place] += products(values.reshape(y.shape), y)
-            C[k:, place] += products(y, y)
-            means[k:, place, 0] += row_sums(y).T
-            mean_g[:, 0] += row_sums(values) / T
-            rho[:, 0] += slopes / T
-    mu = (M[-1].sum(axis=0).diagonal() / (C[-1].sum(axis=0).diagonal() + 1e-30))[:, None]
-    sign, tau = np.copysign(1, mu - rho), np.abs(mu - rho) + 1e-9
-    # In deflation the earlier row settles a pair alone.
-    weight = sign * (np.triu(np.ones((n, n))) if deflate else np.ones((n, n)))
-    own = np.abs(weight) * tau
-    lost = _lost_beyond_chance(Y, g, rho, weight, own + own.T)
-    firmness = np.maximum(1 - (lost + lost.T) / (own + own.T), 0.01)
-    found = []
-    for length, pulls, covariances, mean in zip(lengths, M, C, means):
-        pulls -= mean_g.astype("f4") * mean + mu * covariances
-        pulls /= length
-        covariances /= length
-        leaks = weight.astype("f4") * pulls
-        leaks -= (leaks + (own - lost).astype("f4") * covariances).mT
-        leaks *= ((1 - np.eye(n)) / ((own + own.T) * firmness)).astype("f4")
-        found.append(Influence(leaks, pulls, covariances, (sign * tau)[:, 0], firmness < SOFT))
-    return found
+    seen = last or found.moments(g)
+    mu, rho = found.mu(seen), seen.slope
+    held = Curvature(Y, g, mu, rho, deflate)
+    leaks = held.leaks(found, seen)
+    if last:
+        loudness = variance_of_mean(found.covariances.diagonal(axis1=1, axis2=2)).max()
+        lever = ((np.abs(mu) + np.abs(rho)) / held.tau).max()
+        added = (lever * leaks.mean(axis=0)) ** 2 * loudness
+        if (added > MOST_ADDED * variance_of_mean(leaks)).any():
+            leaks = held.leaks(found, seen := found.moments(g))
+    return _standard_errors(leaks, found, seen, held), leaks - leaks.mean(axis=0), held
 
 
-def standard_errors(found: Influence) -> Array:
+def _standard_errors(leaks: NDArray, found: Components, seen: Moments, held: Curvature) -> Array:
     """Return the spread of the leak of source j into estimate i.
 
     A few cycles of a wave correlate with another in each batch, yet hardly over the whole record.
     How far they do shows in the distance from the one-unit estimates to ours. So where the spread
     is large, the part of it that this distance explains is replaced by its actual size.
     """
-    variances = variance_of_mean(found.leaks).astype(float)
+    variances = variance_of_mean(leaks).astype(float)
     i, j = np.nonzero(variances > (LARGEST_LEAK / 2) ** 2)
     if len(i):
-        leaks, tau = found.leaks[:, i, j], np.abs(found.lambdas)
-        pulls = found.pulls * np.sign(found.lambdas)[:, None]
-        distance = pulls[:, i, j] - tau[i] * leaks + pulls[:, j, i] - tau[j] * found.leaks[:, j, i]
+        apart = held.sign * found.pulls(seen)[..., : found.n] - held.tau * leaks
+        distance, leaks = apart[:, i, j] + apart[:, j, i], leaks[:, i, j]
         centred = distance - distance.mean(axis=0)
         slope = (centred * leaks).sum(axis=0) / ((centred**2).sum(axis=0) + 1e-30)
         known = slope * distance.mean(axis=0)
@@ -89,11 +74,11 @@ def standard_errors(found: Influence) -> Array:
     return np.sqrt(variances)
 
 
-def turn_freely(Y: NDArray, found: Influence) -> Mask:
+def turn_freely(Y: NDArray, held: Curvature) -> Mask:
     """Mark the pairs that fit about as well at other angles."""
-    free = np.zeros_like(found.soft)
+    free = np.zeros(held.firmness.shape, dtype=bool)
     # With heavy tails the curvature is too uncertain to judge by, so turn each soft pair and see.
-    for i, j in np.argwhere(np.triu(found.soft)):
+    for i, j in np.argwhere(np.triu(held.firmness < SOFT)):
         merit = negentropy_by_angle(pair := subsample(Y[[i, j]], 10_000))
         free[i, j] = merit[0] - merit.min() < FLAT * merit[0] + 20 / pair.shape[1]
     return free | free.T

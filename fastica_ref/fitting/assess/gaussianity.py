@@ -49,11 +49,11 @@ def _bar(searched: ArrayLike, n: int) -> Array:
 
 def _evidence(Y: NDArray) -> tuple[Array, Array]:
     """Return each row's G statistic against the Gaussian, and the first discount for it."""
-    n, T = Y.shape
-    bins = np.clip(Y / WIDTH + len(EXPECTED) / 2, 0, len(CUTS)).astype(np.intp)
-    bins += np.arange(T) * BATCHES // T * len(EXPECTED)
-    counts = np.array([np.bincount(row, minlength=BATCHES * len(EXPECTED)) for row in bins])
-    counts = counts.reshape(n, BATCHES, -1)
+    T, size = Y.shape[1], len(EXPECTED)
+    firsts = np.arange(T) * BATCHES // T * size  # each batch has a histogram of its own
+    bins = ((y / WIDTH + size / 2).clip(0, size - 1).astype(np.intp) + firsts for y in Y)
+    counts = np.array([np.bincount(row, minlength=BATCHES * size) for row in bins])
+    counts = counts.reshape(len(Y), BATCHES, size)
     divergence = scipy.special.rel_entr(counts.sum(axis=1) / T, EXPECTED).sum(axis=1)
     return 2 * T * divergence, _disagreement(counts)
 

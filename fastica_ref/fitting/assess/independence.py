@@ -5,21 +5,32 @@ time. The fit used one such equation for each pair, so the others are spare. So 
 directions that ``n_components`` cut. Each is tested against the spread of its batch means.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ... import _scipy as scipy
 from ..._types import Array
+from ..batches import Moments, mean_products, variance_of_mean
 from ..blocks import row_sums
+from ..solve import kernel
 from ..thresholds import FIT_LEVEL, LEAK_PER_CORRELATION, PAIR_LEVEL, SAME_DRIFT, SMALLEST_MISFIT
-from .batches import pieces, products, variance_of_mean
-from .error_bars import Influence
+from .components import Components
 
-SHAPES = 3  # tanh y, and the square and cube of tanh(y / 2): bounded, so no one sample decides
+
+def _bounded_power(y: NDArray, power: int) -> tuple[NDArray, NDArray]:
+    t = np.tanh(np.multiply(y, 0.5, out=y), out=y)
+    lower = t ** (power - 1)
+    values = lower * t
+    return values, power / 2 * (row_sums(lower) - np.vecdot(values, t))
+
+
+EVEN, ODD = partial(_bounded_power, power=2), partial(_bounded_power, power=3)
+SHAPES = (kernel.tanh, EVEN, ODD)  # all bounded, so that no one sample decides
 LAGS, COSINES = (1, 4), 3
+Summary = tuple[NDArray, NDArray]  # a statistic of each pair, and its variance
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,104 +60,63 @@ class Misfit:
         return bool(max(self.leaks.max(), self.cut.max(), self.loudness.max()) < SMALLEST_MISFIT)
 
 
-@dataclass(frozen=True, eq=False)
-class _Moments:
-    """Batch means, with y the components, z all the rows, and f the shapes of each component."""
-
-    z: NDArray  # (batches, 1, rows)
-    f: NDArray  # (shapes, batches, n, 1)
-    fz: NDArray  # (shapes, batches, n, rows)
-    yz: NDArray  # (batches, n, rows)
-    lagged: NDArray  # (lags, batches, n, n): y_i times the change of y_j
-    loud: NDArray  # (batches, n, n): the even shape of y_i times that of y_j
-    ff: NDArray  # (shapes, n, 1), over all batches
-    t: NDArray  # (n, 1), over all batches: tanh(y / 2)
-
-
-def misfit(batches: NDArray, n: int, found: Influence) -> Misfit:
-    """Test the first n rows, which are components. Any others are the directions that were cut."""
-    seen, pairs = _moments(batches, n, found.covariances), ~np.eye(n, dtype=bool)
-    summaries, gradients, sharpness = [], [], np.full(n, 1e-9)
-    # The fit's own error moves each statistic too, by an amount that each batch's leak gives.
-    for shaped, slope in _shapes(seen):
-        # Where a shape is all but straight on a source's values, a tiny leak correlates strongly.
-        values = (shaped[..., :n] - slope * found.leaks) / np.maximum(np.abs(slope), 1)
-        summaries.append(_summary(values))
-        gradients.append(_gradient(shaped[..., n:]))
-        sharpness = np.maximum(sharpness, np.abs(slope[:, 0]))
-    for changes in seen.lagged:
-        moved = found.leaks * changes.mean(axis=0).diagonal()
-        summaries.append(_summary(changes + moved + moved.mT))
-    means, variances = zip(*summaries, _summary(_loudness(seen, found.leaks)))
+def misfit(found: Components, leaks: NDArray) -> Misfit:
+    """Test the components. The fit's own error moves each statistic by what its ``leaks`` give."""
+    y, n, pairs = found.y, found.n, ~np.eye(found.n, dtype=bool)
+    even = found.moments(EVEN)
+    shaped = [_shaped(found, even if f is EVEN else found.moments(f), leaks) for f in SHAPES]
+    summaries, gradients, slopes = zip(*shaped)
+    lagged = [_lagged(found, lag, leaks) for lag in LAGS if 2 * lag < y.shape[2]]
+    means, variances = zip(*summaries, *lagged, _loudness(found, even, leaks))
+    sharpness = np.abs(slopes).max(axis=0).astype(float).clip(1e-9)
     slow, variance = _slow_changes(found.covariances)
     sizes = np.abs([*slow, *means]) * pairs
     t = sizes / np.sqrt([*[variance] * COSINES, *variances]).clip(1e-15)
 
     # No one test counts unless the fit as a whole fails, and then each is read more readily.
-    tests, degrees = 2 * len(sizes) * max(n - 1, 1), batches.shape[1] - 1
+    tests, degrees = 2 * len(sizes) * max(n - 1, 1), y.shape[1] - 1
     gate, bar = -scipy.special.stdtrit(degrees, [FIT_LEVEL / tests / n, PAIR_LEVEL / tests / 2])
     if (t[:COSINES] > bar).any():
         # Two waves of nearly one period beat slowly too, but they still do when one is shifted.
-        beats = _slow_changes(_shifted_covariances(batches[:n]))[0]
+        beats = _slow_changes(mean_products(y[:, :-1], y[:, 1:]))[0]
         t[:COSINES] *= (slow**2).sum(axis=0) > 4 * (beats**2).sum(axis=0)
     loudness = sizes[-1] * (t[-1] > gate)
     largest = (sizes[:-1] * (t[:-1] > bar)).max(axis=0).astype(float) * (t.max() > gate)
     largest = np.maximum(largest, largest.T)
     return Misfit(
         pairs=np.minimum(LEAK_PER_CORRELATION * largest, np.sqrt(largest)),
-        drift=_shared_drift(seen.z[:, 0, :n]) * pairs,
+        drift=_shared_drift(found.means[:, 0, :n]) * pairs,
         # To first order a leak is gradient / sharpness. That falls short for a blunt mixture.
         cut=np.minimum(np.max(gradients, axis=0) / np.minimum(sharpness, sharpness**2), 1),
         loudness=loudness,
     )
 
 
-def _moments(batches: NDArray, n: int, covariances: NDArray) -> _Moments:
-    rows, count, length = batches.shape
-    lags = [lag for lag in LAGS if 2 * lag < length]
-    sizes = [(count, 1, rows), (SHAPES, count, n, 1), (SHAPES, count, n, rows), (count, n, rows)]
-    sizes += [(len(lags), count, n, n), (count, n, n), (SHAPES, n, 1), (n, 1)]
-    sums = _Moments(*(np.zeros(size, dtype=np.float32) for size in sizes))
-    for place, z in pieces(batches):
-        y = z[:n]
-        sums.z[place, 0] += row_sums(z).T
-        if rows > n:
-            sums.yz[place, :, n:] += products(y, z[n:])
-        t = np.tanh(y / 2)
-        even = t * t
-        sums.t[:, 0] += row_sums(t.reshape(n, -1)) / count
-        for k, f in enumerate([np.tanh(y), even, even * t]):
-            sums.f[k, place, :, 0] += row_sums(f).T
-            sums.fz[k, place] += products(f, z)
-            sums.ff[k, :, 0] += np.vecdot(flat := f.reshape(n, -1), flat) / count
-        sums.loud[place] += products(even, even)
-        for total, lag in zip(sums.lagged, lags):
-            total[place] += products(y[..., :-lag], y[..., lag:]) * (
-                y.shape[2] / max(y.shape[2] - lag, 1)
-            )
-    for total in vars(sums).values():
-        total /= length
-    sums.yz[..., :n] = covariances
-    sums.lagged[:] -= covariances
-    return sums
-
-
-def _summary(values: NDArray) -> tuple[NDArray, NDArray]:
+def _summary(values: NDArray) -> Summary:
     return values.mean(axis=0), variance_of_mean(values)
 
 
-def _shapes(seen: _Moments) -> Iterator[tuple[NDArray, NDArray]]:
-    """Yield the correlation of each row with a shape, less its constant and linear parts.
+def _shaped(found: Components, seen: Moments, leaks: NDArray) -> tuple[Summary, Array, NDArray]:
+    """Correlate a shape of each component, less its constant and linear parts, with every row.
 
-    With it comes what a unit leak would do to that correlation: 1 / sqrt(alpha), with a sign.
+    Return the correlations with the components, the gradient along the cut directions, and what
+    a unit leak would do to either: 1 / sqrt(alpha), with a sign.
     """
-    means, power = seen.f.mean(axis=1), seen.yz.mean(axis=0).diagonal()[:, None] + 1e-30
-    # With t = tanh(y / 2), the slope of each shape is a polynomial in the shapes.
-    slopes = [1 - seen.ff[0], seen.t - means[2], 1.5 * (means[1] - seen.ff[1])]
-    for fz, mean, square, rho in zip(seen.fz, means, seen.ff, slopes):
-        mu = fz.mean(axis=0).diagonal()[:, None] / power
-        spread = np.sqrt(np.maximum(square - mean**2 - mu**2 * power, 2e-4))
-        yield (fz - mean * seen.z - mu * seen.yz) / spread, (mu - rho) / spread
+    mean, mu = seen.values.mean(axis=0), found.mu(seen)
+    spread = np.sqrt(np.maximum(seen.square - mean**2 - mu**2 * found.power, 2e-4))
+    slope, correlations = (mu - seen.slope) / spread, found.pulls(seen) / spread
+    kept, cut = np.split(correlations, [found.n], axis=2)
+    kept -= slope * leaks
+    # Where a shape is all but straight on a source's values, a tiny leak correlates strongly.
+    kept /= np.maximum(np.abs(slope), 1)
+    return _summary(kept), _gradient(cut), slope[:, 0]
+
+
+def _lagged(found: Components, lag: int, leaks: NDArray) -> Summary:
+    """Correlate each component with the change of every other over a few samples."""
+    changes = mean_products(found.y[..., :-lag], found.y[..., lag:]) - found.covariances
+    moved = leaks * changes.mean(axis=0).diagonal()
+    return _summary(changes + moved + moved.mT)
 
 
 def _slow_changes(covariances: NDArray) -> tuple[NDArray, NDArray]:
@@ -157,15 +127,6 @@ def _slow_changes(covariances: NDArray) -> tuple[NDArray, NDArray]:
     parts = waves @ covariances.reshape(count, -1) / count
     rest = covariances - (waves.T @ parts).reshape(count, n, n)
     return parts.reshape(-1, n, n), variance_of_mean(rest) * count / max(count - COSINES, 1)
-
-
-def _shifted_covariances(batches: NDArray) -> NDArray:
-    """Return the mean of y_i in each batch times y_j in the next."""
-    n, count, length = batches.shape
-    sums = np.zeros((count - 1, n, n), dtype=np.float32)
-    for (place, first), (_, second) in zip(pieces(batches[:, :-1]), pieces(batches[:, 1:])):
-        sums[place] += products(first, second)
-    return sums / length
 
 
 def _shared_drift(means: NDArray) -> Array:
@@ -185,14 +146,16 @@ def _gradient(shaped: NDArray) -> Array:
     variances = variance_of_mean(shaped).astype(float) + 1e-30
     squared, chance = (shaped.mean(axis=0) ** 2).sum(axis=1), variances.sum(axis=1)
     degrees = chance**2 / (variances**2).sum(axis=1)  # Satterthwaite's approximation
-    bar = scipy.special.fdtri(degrees, degrees * (count - 1), 1 - PAIR_LEVEL / SHAPES)
+    bar = scipy.special.fdtri(degrees, degrees * (count - 1), 1 - PAIR_LEVEL / len(SHAPES))
     return np.sqrt(np.where(squared > bar * chance, squared - chance, 0))
 
 
-def _loudness(seen: _Moments, leaks: NDArray) -> NDArray:
-    """Return each batch's share of the correlation between the even shapes of two components."""
-    centre = seen.f[1].mean(axis=0)
-    slope, mu = seen.t - seen.f[2].mean(axis=0), seen.fz[1].mean(axis=0).diagonal()
-    across = seen.f[1] * centre.T - leaks * slope * mu  # the fit's own error moves this too
-    spread = np.sqrt(np.maximum(seen.ff[1] - centre**2, 0.01))  # two levels have one size
-    return (seen.loud - across - across.mT + centre * centre.T) / (spread * spread.T)
+def _loudness(found: Components, even: Moments, leaks: NDArray) -> Summary:
+    """Correlate the even shapes of two components."""
+    both = mean_products(found.y, found.y, lambda y: np.tanh(y / 2, dtype="f4") ** 2)
+    centre = even.values.mean(axis=0)
+    across = even.values * centre.T - leaks * (even.slope * found.mu(even).T)
+    spread = np.sqrt(np.maximum(even.square - centre**2, 0.01))  # two levels have one size
+    both -= across + across.mT - centre * centre.T
+    both /= spread * spread.T
+    return _summary(both)

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._types import Array
+from ..batches import Moments, Nonlinearity, in_batches
 from ..blocks import Mask, blocks
-from ..solve.kernel import Nonlinearity
 from ..thresholds import (
     BELL_SHAPED,
     FEWEST_TESTED,
@@ -17,8 +17,8 @@ from ..thresholds import (
     SAMPLES_PER_COMPONENT,
     SPIKY,
 )
-from .batches import in_batches
-from .error_bars import influences, standard_errors, turn_freely
+from .components import Components
+from .error_bars import measure, turn_freely
 from .gaussianity import passes_for_gaussian
 from .independence import Misfit, misfit
 
@@ -41,23 +41,25 @@ class Evidence:
         return self.misfit.independent and not dependent.any()
 
 
-def gather(white: NDArray, n: int, g: Nonlinearity, deflate: bool) -> Evidence:
+def gather(
+    white: NDArray, n: int, g: Nonlinearity, last: Moments | None, deflate: bool
+) -> Evidence:
     """Measure the first n rows, which are components. Any others were cut."""
-    Y, T, batches = white[:n], white.shape[1], in_batches(white)
+    Y, T = white[:n], white.shape[1]
+    gaussian, slow = passes_for_gaussian(Y)
+    found = Components(in_batches(white), n)
     fourth = sum(np.vecdot(square := y * y, square).astype(float) for y in blocks(Y))
     kurtosis = fourth * T / (T - 1) ** 2 - 3
+    errors, leaks, held = measure(Y, found, g, last, deflate)
     # On a long record the start of each batch is enough to test the model, unless events are rare,
     # a cut must be measured, or the errors are too large for a misfit to show.
-    _, count, length = batches.shape
+    _, count, length = found.z.shape
     start = max(FEWEST_TESTED, T // 16) // count
     enough = 2 * start <= length and n == len(white) and kurtosis.max() < SPIKY
-    found = influences(Y, [start, length] if enough else [length], g, deflate)
-    errors = standard_errors(found[-1])
     if enough and (errors**2).sum(axis=1).max() * length / start < n * RESOLUTION**2:
-        tested = misfit(batches[..., :start], n, found[0])
-    else:
-        tested = misfit(batches, n, found[-1])
-    return Evidence(T, kurtosis, errors, tested, *passes_for_gaussian(Y), turn_freely(Y, found[-1]))
+        found = Components(found.z[..., :start].copy(), n)
+        leaks = held.leaks(found, found.moments(g))
+    return Evidence(T, kurtosis, errors, misfit(found, leaks), gaussian, slow, turn_freely(Y, held))
 
 
 def judge(

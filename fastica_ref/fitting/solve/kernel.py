@@ -1,6 +1,6 @@
 """Update (8.3) over blocks, with g evaluated in place: where a fit spends its time."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,10 +8,8 @@ from numpy.typing import NDArray
 
 from ..._types import Array
 from ...contrasts import Contrast, logcosh
+from ..batches import Moments, Nonlinearity, in_batches, moments
 from ..blocks import blocks
-
-# Takes a block y, which it may overwrite. Returns g(y), and the sum of g'(y) along each row.
-Nonlinearity = Callable[[NDArray], tuple[NDArray, NDArray]]
 
 
 def update(W: NDArray, Z: NDArray, nonlinearity: Nonlinearity) -> Array:
@@ -23,6 +21,16 @@ def update(W: NDArray, Z: NDArray, nonlinearity: Nonlinearity) -> Array:
         products += g @ block.T
         slopes += slope
     return (products - slopes[:, None] * W) / Z.shape[1]
+
+
+def update_in_batches(W: NDArray, Z: NDArray, g: Nonlinearity) -> tuple[Array, Moments]:
+    """Return the same update, and the moments of g(y) with y = Wz that it is made of."""
+    batches = in_batches(Z)
+    seen = moments(batches, len(W), lambda z: g(W @ z), W.dtype.type)
+    U = seen.products.mean(axis=0, dtype=float) - seen.slope * W
+    if (rest := Z[:, batches[0].size :]).size:
+        U += (update(W, rest, g) - U) * rest.size / Z.size
+    return U, replace(seen, products=(seen.products @ W.T).astype(np.float32))
 
 
 def tanh(y: NDArray, a: float = 1) -> tuple[NDArray, NDArray]:

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._types import Array
+from ..batches import Moments, Nonlinearity
 from ..blocks import Mask, project, subsample
 from ..prepare.whitening import principal
 from ..thresholds import FIRST_TOL, LARGEST_ERROR, ROUGH_TOL, SETTLED
 from . import kernel
-from .kernel import Nonlinearity
 from .mixtures import better_turns, still_mixed
 from .scores import Scores, fit_scores
 from .solver import Solver, nearest_orthogonal
@@ -26,6 +26,7 @@ class Rotation:
     solver: Solver
     named: Nonlinearity | None
     deflate: bool
+    last: Moments | None = None  # what the last step saw, if the record is long
 
     def find(self, Z: NDArray, W: Array, tol: float) -> tuple[Array, Nonlinearity, Mask]:
         """Return W, the nonlinearity that it is a fixed point of, and the pairs that stay mixed."""
@@ -36,19 +37,26 @@ class Rotation:
             W = rough if stuck else self._finish(Z, rough, g, tol, few.shape[1] / Z.shape[1])
             if not stuck and _distance(W, rough) < LARGEST_ERROR:  # the subsample told the truth
                 return W, g, none
+        self.last = None
         W, g, stuck = self._explore(Z, W)
         W = self._finish(Z, W, g, tol)
         return W, g, still_mixed(W, Z, spreads=bool(self.named)) if stuck else none
 
-    def _finish(self, Z: NDArray, W: Array, g: Nonlinearity, tol: float, seen: float = 1) -> Array:
-        """Converge fully, after rough steps that have ``seen`` this share of the samples."""
+    def _finish(self, Z: NDArray, W: Array, g: Nonlinearity, tol: float, share: float = 1) -> Array:
+        """Converge fully, after rough steps on this ``share`` of the samples."""
         # Near the answer only chance keeps a step from being exact, so the rate falls as 1 / T.
-        rate = 1 if self.deflate else max(self.solver.rate, 1e-3) * seen
-        if seen < 1 or self.deflate or self.solver.change * rate >= tol:
+        rate = 1 if self.deflate else max(self.solver.rate, 1e-3) * share
+        if share < 1 and not self.deflate:
+            W = self.solver.solve(partial(self._recorded_update, Z=Z, g=g), W, tol, rate)
+        elif self.deflate or self.solver.change * rate >= tol:
             W = self._iterate(Z, W, g, tol, rate)
         if self.solver.damped:  # where the contrast is flat, a short step is no sign of the end
-            W = self._iterate(Z, W, g, max(tol / 1e4, min(tol, 1e-10)), rate=1)
+            W, self.last = self._iterate(Z, W, g, max(tol / 1e4, min(tol, 1e-10)), rate=1), None
         return W
+
+    def _recorded_update(self, W: NDArray, Z: NDArray, g: Nonlinearity) -> Array:
+        U, self.last = kernel.update_in_batches(W, Z, g)
+        return U
 
     def _explore(self, Z: NDArray, W: Array) -> tuple[Array, Nonlinearity, bool]:
         """Converge roughly, turning pairs out of mixtures. Also say whether any is left."""
@@ -80,12 +88,12 @@ class Rotation:
 
         If W was found on a ``few`` samples, they also give the first scores.
         """
-        seen = Z if few is None else few
+        sample = Z if few is None else few
         if self.named and not self.deflate:
             W = self._iterate(Z, W, self.named, ROUGH_TOL)
-            return W, fit_scores(W, seen)
+            return W, fit_scores(W, sample)
         for _ in range(refits):
-            scores, seen = fit_scores(W, seen), Z
+            scores, sample = fit_scores(W, sample), Z
             if self.deflate:  # errors pass down the order, so the clearest components go first
                 order = np.argsort(-scores.information)
                 W, scores = W[order], scores.rows(order)
