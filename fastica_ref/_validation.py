@@ -61,9 +61,12 @@ def channels(values: ArrayLike, name: str) -> NDArray:
 
 def finite(X: NDArray, name: str) -> NDArray:
     """Return channels as they are, or name a sample that is NaN, infinite or too large."""
-    if -LARGEST < float(X.min()) <= float(X.max()) < LARGEST:
+    with np.errstate(over="ignore", invalid="ignore"):  # one fast pass clears nearly all data
+        if X.dtype.kind != "f" or float(np.linalg.norm(X)) < LARGEST:
+            return X
+    if not (faulty := ~(np.abs(X.T) < np.float64(LARGEST))).any():
         return X
-    sample, channel = np.argwhere(~(np.abs(X.T, dtype=float) < LARGEST))[0]
+    sample, channel = np.unravel_index(faulty.argmax(), faulty.shape)
     place = f"in channel {channel}, first at sample {sample}"
     if np.isfinite(X[channel, sample]):
         raise ValueError(

@@ -15,7 +15,7 @@ class Components:
         self.means = (row_sums(batches).T[:, None] / batches.shape[2]).astype(np.float32)
         self.products = mean_products(self.y, batches)
         self.covariances = self.products[..., :n]
-        self.power = self.covariances.mean(axis=0).diagonal()[:, None] + 1e-30
+        self.power = _mean_diagonal(self.products) + 1e-30
 
     def moments(self, g: Nonlinearity) -> Moments:
         """Return the moments of g(y) with all the rows."""
@@ -23,7 +23,7 @@ class Components:
 
     def mu(self, seen: Moments) -> NDArray:
         """Return the slope of the line that fits g best: E[y g(y)] at unit variance."""
-        return seen.products.mean(axis=0).diagonal()[:, None] / self.power
+        return _mean_diagonal(seen.products) / self.power
 
     def pulls(self, seen: Moments) -> NDArray:
         """Return each batch's mean of z_j g(y_i), once g has lost its constant and linear parts."""
@@ -31,3 +31,7 @@ class Components:
         pulls = seen.products - seen.values.mean(axis=0) * self.means[..., :rows]
         pulls -= self.mu(seen) * self.products[..., :rows]
         return pulls
+
+
+def _mean_diagonal(products: NDArray) -> NDArray:
+    return np.einsum("bii->i", products[..., : products.shape[1]])[:, None] / len(products)
