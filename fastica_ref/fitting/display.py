@@ -61,9 +61,8 @@ def figure(
 
     n = len(fit.sources)
     shown = np.arange(n)[slice(8) if components is None else np.atleast_1d(components)]
-    layout: list = [[f"trace {row}", f"loadings {row}"] for row in range(len(shown))] + [
-        ["spectrum"] * 2
-    ]
+    layout: list = [[f"trace {row}", f"loadings {row}"] for row in range(len(shown))]
+    layout.append(["spectrum"] * 2)
     result, axes = plt.subplot_mosaic(
         layout, figsize=(6.4, 2.3 + 0.85 * len(shown)), width_ratios=[5, 2], layout="constrained"
     )

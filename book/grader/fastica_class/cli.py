@@ -50,15 +50,12 @@ def _run(options: argparse.Namespace) -> None:
         if course.root.is_relative_to(source):
             raise folder.CourseError(f"{source} holds the course itself. Give the submissions.")
         entries = archives.entries(source, options.encoding)
-        if not (
-            uploads := names.owners(entries, course.assignments(), source.stem, options.platform)
-        ):
+        uploads = names.owners(entries, course.assignments(), source.stem, options.platform)
+        if not uploads:
             raise folder.CourseError(f"There are no submissions in {source}.")
-        if not options.no_isolation:
+        if isolated := not options.no_isolation:
             isolation.require([course.root, source, originals.masters()])
-        limits = execution.Limits(
-            options.time_limit, options.memory_limit, not options.no_isolation
-        )
+        limits = execution.Limits(options.time_limit, options.memory_limit, isolated)
         in_place = source.is_relative_to(course.root / "submitted")
         grading.grade(course, chosen, uploads, limits, options.jobs, options.replace, in_place)
     else:

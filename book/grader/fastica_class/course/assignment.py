@@ -14,6 +14,7 @@ from .folder import Course, CourseError
 from .handouts import read_master, student_notebook
 
 COLUMNS = ("student", "score", "max_score", "status", "file", "notes", "comments")
+POINTS = re.compile(r" *[(（]\d[^()（）]*[)）] *$")
 
 
 @dataclass(frozen=True)
@@ -60,9 +61,7 @@ class Assignment:
             if cell.cell_type == "markdown":
                 heading = [heading, *re.findall(r"^##+ (.*)", cell.source, re.M)][-1]
             if has_points(cell):
-                titles[grade_id(cell)] = re.sub(
-                    r" *[(（]\d[^()（）]*[)）] *$", "", heading
-                ) or grade_id(cell)
+                titles[grade_id(cell)] = POINTS.sub("", heading) or grade_id(cell)
                 heading = ""
         return titles
 

@@ -31,11 +31,9 @@ def switch_off(course: Course) -> None:
     path = course.root / "nbgrader_config.py"
     text = path.read_text("utf-8-sig") if path.exists() else ""
     new = text.replace(FIRST_HOME, __name__)
-    new = (
-        new + "".join(lines for lines in (CONFIG, TEMPLATES) if lines.strip() not in new)
-    ).lstrip()
+    new += "".join(lines for lines in (CONFIG, TEMPLATES) if lines.strip() not in new)
     if new != text:
-        course.publish(path, new.encode())
+        course.publish(path, new.lstrip().encode())
     template = Path(__file__).with_name("marking.html.j2")
     course.publish(course.root / template.name, template.read_bytes())
 

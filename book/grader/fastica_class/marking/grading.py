@@ -34,10 +34,8 @@ def grade(
 ) -> None:
     """``in_place`` says that the files are those that the course keeps in ``submitted``."""
     seed = {SEED_VARIABLE: str(course.secret(assignment.name))}
-    judges, idle = (
-        [Session(limits, assignment.data, **seed) for _ in range(jobs)],
-        LifoQueue[Session](),
-    )
+    judges = [Session(limits, assignment.data, **seed) for _ in range(jobs)]
+    idle = LifoQueue[Session]()
     for judge in judges:  # each serves many submissions, and starts when it is first needed
         idle.put(judge)
 
@@ -45,9 +43,8 @@ def grade(
         language = language_of(submission.cells, course.language)
         cells, remarks = Template(assignment, language).arrange(submission.cells)
         for name, code in submission.helpers.items():  # as a cell, so that the marker sees it too
-            cells.insert(
-                0, Cell("code", f"%%writefile {name}\n{code.decode('utf-8-sig', 'replace')}")
-            )
+            source = code.decode("utf-8-sig", "replace")
+            cells.insert(0, Cell("code", f"%%writefile {name}\n{source}"))
         judge = idle.get()
         try:
             return Run(language, cells, remarks, run_tests(cells, assignment, language, judge))

@@ -42,10 +42,8 @@ def store(
             scores[grade_id(role)] = points[grade_id(role)] * run.outcomes[index].passed
         elif role and (part := grade_id(role)) in points:
             scores[part] = None if answers[part] or elsewhere or is_task(role) else 0
+    digests = {key: hashlib.sha256(text.encode()).hexdigest()[:8] for key, text in answers.items()}
     with course.gradebook() as gradebook:
-        digests = {
-            part: hashlib.sha256(text.encode()).hexdigest()[:8] for part, text in answers.items()
-        }
         _enter(gradebook, name, record, scores, digests)
     record.refusal, record.file, record.language = "", work.path, run.language
     record.problems, record.notes = _remarks(run, lost=0 in scores.values())
@@ -100,9 +98,8 @@ def copy(course: Course, assignment: str, row: Record, target: Record) -> None:
     """Give the target a row's files and scores, and its marks and comments where it has any."""
     for step in ("submitted", "autograded"):
         for path in (course.root / step / row.id / assignment).glob("*.*py*"):
-            course.publish(
-                course.root / step / target.id / assignment / path.name, path.read_bytes()
-            )
+            folder = course.root / step / target.id / assignment
+            course.publish(folder / path.name, path.read_bytes())
     with course.gradebook() as gradebook:
         source = gradebook.find_submission_notebook(assignment, assignment, row.id)
         old = {mark.name: mark for mark in source.grades}

@@ -26,10 +26,8 @@ class Roster:
         namesakes = Counter(owner.name.casefold() for owner, _ in uploads)
         batch: dict[str, tuple[Record, Submission]] = {}
         for owner, work in uploads:
-            nameless, owner = (
-                not owner.name,
-                owner if owner.name else Owner(f"(no name) {work.path}"),
-            )
+            if nameless := not owner.name:
+                owner = Owner(f"(no name) {work.path}")
             rows = [row for row in self.rows if row.may_be(owner)]
             rows += [row for row in self.rows if row.student in {other.into for other in rows}]
             rows = [row for row in rows if row.id not in batch]
@@ -81,9 +79,8 @@ class Roster:
 
     def _new_row(self, owner: Owner, shared: bool) -> Record:
         taken = {row.student.casefold() for row in self.rows}
-        shared |= owner.name.casefold() in taken and all(
-            r.number != owner.number for r in self.rows
-        )
+        newcomer = all(row.number != owner.number for row in self.rows)
+        shared |= newcomer and owner.name.casefold() in taken
         base = f"{owner.name} {owner.number}" if owner.number and shared else owner.name
         names = itertools.chain([base], (f"{base} - {k}" for k in itertools.count(2)))
         name = next(name for name in names if name.casefold() not in taken)

@@ -105,9 +105,8 @@ def _test(job: Job, judge: Session, student: Session, language: str) -> Outcome:
             outcome.outputs.append(("error", _explain(secret, hidden, language)))
     # Later answers may use what the visible test imports or defines.
     shared = [ast.unparse(node) for node in visible if isinstance(node, BINDINGS)]
-    student.run(
-        Job("\n".join(s for s in shared if not set(job.names) & set(re.findall(r"\w+", s))))
-    )
+    shared = [line for line in shared if not set(job.names) & set(re.findall(r"\w+", line))]
+    student.run(Job("\n".join(shared)))
     return outcome
 
 

@@ -57,10 +57,8 @@ def export(
             news["Above the maximum, so Moodle will skip it"].append(record.student)
         if "pending" in row.status:
             news["A total so far (pending)"].append(record.student)
-        line[sheet.column], filled = (
-            number(grade).replace(".", "," if "," in sheet.maximum else "."),
-            filled + 1,
-        )
+        line[sheet.column] = number(grade).replace(".", "," if "," in sheet.maximum else ".")
+        filled += 1
     if not any(matches):
         raise CourseError(f"Nobody who was graded is in this {sheet.platform.title()} sheet.")
     for key in (key for key in sheet.students if key not in matches):
@@ -70,9 +68,8 @@ def export(
     course.publish(folder / "feedback.zip", _zip(files))
     for what, who in news.items():
         print(f"{what}: {'; '.join(who)}")
-    print(
-        f"{filled} grades in the column {sheet.lines[0][sheet.column]!r}: {folder / 'grades.csv'}"
-    )
+    header = sheet.lines[0][sheet.column]
+    print(f"{filled} grades in the column {header!r}: {folder / 'grades.csv'}")
     print(f"Upload them first, and then the feedback: {folder / 'feedback.zip'}")
 
 
