@@ -40,6 +40,9 @@ def read(tmp_path):
         SEMICOLONS,
         SEMICOLONS.replace(".", ","),
         "Sensors a and b, in volts\n\n" + SEMICOLONS,
+        "# " + CLEAN,
+        CLEAN.replace("time", '"time, s"'),
+        "event,a,b\n,1.5,2\nblink,-3,4.25\n,7,1\n",
         'b,a\n"2","1.5"\n"4.25","-3"\n1,7',
     ],
 )
@@ -52,8 +55,12 @@ def test_ordinary_files_give_the_same_channels(read, text):
     [
         (CLEAN + "Total,5.5,7.25\n", "Row 5, column 'time' holds 'Total'", {"skipfooter": 1}),
         ("A title\n" + CLEAN + "平均,1.8,2.4\n", "Row 6, column 'time'", {"skipfooter": 1}),
-        (CLEAN + ",5.5,7.25\n", "Row 5, column 'a' .* summary", {"skipfooter": 1}),
-        (CLEAN + ",1.833,2.417\n", "Row 5, column 'a' .* summary", {"skipfooter": 1}),
+        (CLEAN + ",5.5,7.25\n", "Row 5, column 'a' .* no sample", {"skipfooter": 1}),
+        (CLEAN + ",1.833,2.417\n", "Row 5, column 'a' .* no sample", {"skipfooter": 1}),
+        (CLEAN + ",5.5,7.25\n,1.833,2.417\n\n", "Row 5, .* no sample", {"skipfooter": 2}),
+        (CLEAN + ",1.83,2.42\n,5,1.7\n", "Row 5, .* no sample", {"skipfooter": 2}),
+        ("Title\n" + CLEAN.replace("b\n", "b\ns,V,V\n"), "Row 3, .* units", {"skiprows": [1]}),
+        (CLEAN.replace(",", " ").replace(" 7", "  7"), "spaces", {"sep": " "}),
         (CLEAN.replace("4.25", "4.25 V"), "Row 3, column 'b' holds '4.25 V'", None),
         (CLEAN.replace("time", "A"), "Row 1 has 2 columns named 'a'", None),
         (CLEAN.replace("b", "c"), "No row names", None),
@@ -76,6 +83,15 @@ def test_a_comma_before_three_digits_is_never_guessed(read):
     assert read(text, decimal=",")[0] == [12, 3.317, 40]
     with pytest.raises(ValueError, match=r"holds '1\.5'"):  # so the comma is no decimal mark
         read(text.replace("12", "1.5"), decimal=",")
+
+
+def test_a_mark_of_thousands_is_never_taken_for_a_decimal_one(read):
+    german = "time;a;b\n0,01;1.596;2\n0,02;12;3\n0,03;7;9\n"
+    with pytest.raises(ValueError, match=r"Row 2, column 'a' holds '1\.596'.*thousands"):
+        read(german)
+    assert read(german.replace("596", "596,5"), thousands=".")[0] == [1596.5, 12, 7]
+    with pytest.raises(ValueError, match="holds '1,5'"):
+        read(SEMICOLONS.replace(".", ","), thousands=",")
 
 
 def test_other_encodings_and_marks_for_gaps(read):
