@@ -59,8 +59,9 @@ def subsample(X: NDArray, size: int) -> NDArray:
     T = X.shape[1]
     if size >= T:
         return X
-    steps = np.arange(size)
-    jitter = (steps * steps * 40503 & 0xFFFF) / 2**16  # fractions of multiples of the golden ratio
-    chosen = ((steps + jitter) * ((T - 1) / size)).astype(np.intp)
+    steps = np.arange(size + 1, dtype=np.int64)
+    edges = steps * T // size  # one sample from each stretch, so that none is taken twice
+    jitter = steps[:-1] ** 2 * 40503 & 0xFFFF  # multiples of the golden ratio, in units of 2^-16
+    chosen = (edges[:-1] + (jitter * (edges[1:] - edges[:-1]) >> 16)).astype(np.intp, copy=False)
     # take is the faster, but it would first copy an array of any other layout.
     return X.take(chosen, axis=1) if X.flags.c_contiguous else np.ascontiguousarray(X[:, chosen])

@@ -44,7 +44,8 @@ class Fit:
         groups: Tuples of components that are separated from the rest, but not from each other.
             Keep or remove each whole.
         left_out: The indices of the samples that the fit ignored. ``sources`` includes them.
-        padding: How many of those were copies of one sample. The others were outliers.
+        padding: How many of those were copies of one sample, or held a code for a missing value.
+            The others were outliers.
         converged: Whether the last stage met the tolerance.
         n_iter: The steps taken in all stages.
         damped: Whether plain steps failed to settle, so that damped ones were taken.

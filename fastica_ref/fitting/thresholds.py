@@ -12,7 +12,9 @@ NEVER_DROPPED = 3e-3  # 50 dB; or counts of 0, 1 and 2 would pass for rounding
 MOST_OUTLIERS = 0.15  # a larger share of the samples is part of the signal
 RECURRENCE_LEVEL = 0.05  # at most this chance that any unrelated glitch seems to recur
 LONGEST_EVENT = 8  # samples; a longer one is cut up, so a lasting waveform recurs within itself
+SMOOTH = 0.9  # the cosine between neighbours in a waveform: 14 samples or more to a cycle
 FEWEST_COPIES = 10  # of 2000 samples looked at, before one sample counts as padding
+CODE_GAP = 5  # interquartile ranges, or 7 Gaussian deviations, from a code to the nearest value
 AT_REST = 0.05  # this share of the samples on one line, or at one value, shows sources that rest
 
 # The rotation. Calibrated: rotation.

@@ -8,6 +8,9 @@ from scipy.optimize import linear_sum_assignment
 
 from fastica_ref import fastica, laws
 
+LOBE = signal.windows.gaussian(61, 6)
+BEAT = np.array([LOBE, 10 * np.gradient(LOBE), 40 * np.gradient(np.gradient(LOBE))])
+
 
 def sources(rng, n=4, T=4000):
     """Uniform and Laplace sources in turn."""
@@ -102,12 +105,19 @@ def heartbeats(rng, channels=8, beats=12, size=40, period=500):
     onsets = np.zeros(beats * period)
     places = period * np.arange(beats) + rng.integers(100, period - 100, beats)
     onsets[places] = size * rng.uniform(0.8, 1.2, beats)
-    lobe = signal.windows.gaussian(61, 6)
-    shapes = lobe, 10 * np.gradient(lobe), 40 * np.gradient(np.gradient(lobe))
-    heart = np.array([np.convolve(onsets, shape, "same") for shape in shapes])
+    heart = np.array([np.convolve(onsets, shape, "same") for shape in BEAT])
     return rng.standard_normal((channels, 3)) @ heart + mixed(
         rng, sources(rng, channels, len(onsets))
     )
+
+
+def changing_heartbeats(rng, channels=8, beats=20, size=300, change=0.1):
+    """Beats that differ in shape and in direction, as when the heart moves with the breath."""
+    X, A = mixed(rng, sources(rng, channels, 500 * beats)), rng.standard_normal((channels, 3))
+    for start in 500 * np.arange(beats) + rng.integers(100, 400, beats):
+        moved = A * rng.uniform(0.7, 1.3, 3) + change * rng.standard_normal(A.shape)
+        X[:, start : start + BEAT.shape[1]] += size * moved @ BEAT
+    return X
 
 
 def held_noise(rng, shape, hold):

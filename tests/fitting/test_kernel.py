@@ -84,6 +84,12 @@ def test_a_subsample_does_not_lock_onto_a_period(period):
     assert abs(subsample(wave[None], 4000).mean()) < 0.05
 
 
+@pytest.mark.parametrize("T", [1001, 1500, 2000, 2999, 1_000_003])
+def test_a_subsample_takes_no_sample_twice(T):
+    [chosen] = subsample(np.arange(T)[None], 1000)
+    assert len(set(chosen)) == 1000
+
+
 @pytest.mark.parametrize("a", [1, 1.5])
 def test_log_cosh_gets_the_tuned_kernel_however_it_is_named(a):
     assert kernel.from_contrast(contrasts.logcosh(a)).func is kernel.tanh

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from fastica_ref import UnreliableComponentsWarning, fastica
 from tests.fitting.problems import (
     assert_recovers,
+    changing_heartbeats,
     heartbeats,
     mixed,
     mixing,
@@ -26,6 +27,17 @@ def test_glitches_are_left_out(rng, count, size):
     assert np.isin(glitches, fit.left_out).all()
     assert len(fit.left_out) <= 1.05 * count  # glitches as near as 12 overlap the sources' tails
     assert_allclose(fit.sources, fit.transform(X))
+
+
+@pytest.mark.parametrize(("share", "size"), [(0.02, 30), (0.05, 1000), (0.14, 30)])
+def test_glitches_that_favour_no_channel_go_whatever_the_mixing(rng, share, size):
+    """In white coordinates they crowd along the weakest direction, and yet they do not recur."""
+    for _ in range(3):
+        S = sources(rng, 4, 10_000)
+        X = mixing(rng) * [1, 1, 0.3, 0.1] @ S
+        glitches = rng.choice(10_000, int(share * 10_000), replace=False)
+        X[:, glitches] += size * X.std(axis=1)[:, None] * rng.standard_normal((4, len(glitches)))
+        assert_recovers(fastica(X), S, ignoring=glitches)
 
 
 def test_a_huge_glitch_does_not_hide_lesser_ones(rng):
@@ -53,6 +65,30 @@ def test_a_code_for_missing_values_recurs_but_is_no_source(rng, rows):
     assert_recovers(fit, S, ignoring=gaps)
 
 
+@pytest.mark.parametrize("dtype", ["f8", "f4", "i2"])
+@pytest.mark.parametrize("shares", [[0.08] * 4, [0, 0.6, 0, 0]])
+def test_codes_are_left_out_however_many(rng, dtype, shares):
+    S = sources(rng, 4, 10_000)
+    X = (20 * mixed(rng, S)).astype(dtype)
+    gaps = rng.random(X.shape) < np.c_[shares]
+    X[gaps] = rng.choice([-9999, -8888, 32767], gaps.sum())
+    fit = fastica(X)
+    assert_array_equal(fit.left_out, np.flatnonzero(gaps.any(axis=0)))
+    assert_recovers(fit, S, ignoring=fit.left_out)
+
+
+def test_codes_in_every_sample_are_refused(rng):
+    X = mixed(rng, sources(rng))
+    X[0, :2000] = X[1, 2000:] = -9999
+    with pytest.raises(ValueError, match="missing value"):
+        fastica(X)
+
+
+def test_a_trigger_channel_holds_no_code(rng):
+    X = np.vstack([mixed(rng, sources(rng)), 255 * (rng.random(4000) < 0.05)])
+    assert not len(fastica(X).left_out)
+
+
 def test_a_run_of_garbage_is_left_out(rng):
     X = mixed(rng, sources(rng))
     X[:, 100:140] = rng.normal(0, 1000, (4, 40))
@@ -64,6 +100,12 @@ def test_a_run_of_garbage_is_left_out(rng):
 def test_heartbeats_are_signal(rng, channels, size, n_components):
     fit = quiet_fit(heartbeats(rng, channels, size=size), n_components=n_components)
     assert not len(fit.left_out)
+
+
+@pytest.mark.parametrize("heart", [(8, 20, 300, 0.1), (3, 8, 50, 0), (12, 3, 200, 0.3)])
+def test_beats_that_differ_are_signal_too(rng, heart):
+    for _ in range(5):
+        assert not len(quiet_fit(changing_heartbeats(rng, *heart), max_iter=1).left_out)
 
 
 def test_a_glitch_among_heartbeats_goes_alone(rng):

@@ -112,6 +112,11 @@ def test_a_search_through_many_gaussians_finds_nothing(rng):
     assert not problems.quiet_fit(rng.standard_normal((24, 3000))).reliable.any()
 
 
+def test_a_change_of_loudness_is_not_slow_noise(rng):
+    S = rng.laplace(size=(3, 80_000)) * (1 + 2 * np.eye(3, 4).repeat(20_000, axis=1))
+    assert_recovers(fastica(mixed(rng, S)), S)
+
+
 @pytest.mark.parametrize("memory", [0, 0.99])
 def test_one_gaussian_is_no_trouble(rng, memory):
     S = np.vstack([sources(rng, 2), slow_noise(rng, (1, 4000), memory)])

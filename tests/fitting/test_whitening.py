@@ -14,6 +14,8 @@ STORAGE = {
     "int16": lambda X: X.round().astype("i2"),
     "counts times a gain": lambda X: X.round() * 0.1953,
     "three decimals": lambda X: X.round(3),
+    "six digits": lambda X: np.char.mod("%g", X).astype(float),
+    "five digits of volts": lambda X: np.char.mod("%.4e", X * 1e-6).astype(float),
 }
 
 

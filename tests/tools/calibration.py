@@ -74,6 +74,11 @@ def outliers():
         X = np.pad(mixed(rng, sources(rng)), [(0, 0), (0, 100)], constant_values=4)
         return quiet_fit(X).padding != 100
 
+    def coded(rng):
+        X = mixed(rng, S := sources(rng))
+        X[0, ::5] = -99
+        return unmixed_badly(S, X, range(0, 4000, 5))
+
     def resting(rng):
         return quiet_fit(mixed(rng, sources(rng, 3) * (rng.random((3, 4000)) < 0.3))).padding > 0
 
@@ -87,13 +92,19 @@ def outliers():
         "trains of 12 spikes": partial(spikes, count=12, noise=0.5),
         "one lasting burst": burst,
         "heartbeats": lambda rng: len(quiet_fit(problems.heartbeats(rng)).left_out) > 0,
+        "beats that differ": lambda rng: (
+            len(quiet_fit(problems.changing_heartbeats(rng)).left_out) > 0
+        ),
         "sources that rest": resting,
+        "a code in a fifth of the samples": coded,
     }
     report(
         "Spoiled fits or lost signal",
         cases,
         RECURRENCE_LEVEL=[1e-5, 1],
         LONGEST_EVENT=[100],
+        SMOOTH=[0, 1],
+        CODE_GAP=[50],
         MOST_OUTLIERS=[0.05],
         FEWEST_COPIES=[100],
         AT_REST=[0.5],

@@ -72,14 +72,16 @@ def _autocorrelation_time(y: Array) -> float:
     """The factor by which the likeness of neighbours inflates the variance of a histogram.
 
     For a Gaussian process, that of the skewness is the sum of the cubed autocorrelations. A value
-    that is held for several samples stays alike in every function of it, such as a cosine.
+    that is held for several samples stays alike both in itself and in a cosine of it. A change of
+    loudness shows only in the cosine, and is no Gaussian process.
     """
     size = scipy.fft.next_fast_len(2 * len(y), real=True)
     wave = np.cos(3 * y)
     spectra = np.abs(scipy.fft.rfft([y, wave - wave.mean()], size)) ** 2
     plain, wavy = scipy.fft.irfft(spectra, size)
     plain, wavy = plain / (plain[0] + 1e-300), wavy / (wavy[0] + 1e-300)
-    return max(np.abs(plain) @ plain**2, 2 * wavy[: np.argmax(wavy <= 0)].sum() - 1)
+    held = min(2 * alike[: np.argmax(alike <= 0)].sum() - 1 for alike in (plain, wavy))
+    return max(np.abs(plain) @ plain**2, held)
 
 
 def _has_own_edges(steps: Array, bar: Array) -> Mask:

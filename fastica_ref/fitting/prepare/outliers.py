@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from ... import _scipy as scipy
 from ..._types import Array
 from ..blocks import Indices, Mask, blocks, subsample
-from ..thresholds import AT_REST, LONGEST_EVENT, MOST_OUTLIERS, RECURRENCE_LEVEL
+from ..thresholds import AT_REST, LONGEST_EVENT, MOST_OUTLIERS, RECURRENCE_LEVEL, SMOOTH
 from .whitening import principal
 
+SCATTER_ROUNDS = 10
 Metric = tuple[Array, Array]  # a whitener and a mean, which measure Mahalanobis distance
 
 
@@ -27,8 +28,8 @@ def outliers(Z: NDArray, X: NDArray, kept: Mask) -> Indices:
         return places[Z[0, far] ** 2 > max(limit, T / 20)]
     genuine = ~_at_a_rail(X[:, places], subsample(X, 2000))
     if genuine.any():
-        points = _directions(Z[:, far[genuine]], calm, T)
-        genuine[genuine] = _recurs(points, far[genuine], ordinary_limit(n, T))
+        points = calm[0] @ (Z[:, far[genuine]] - calm[1][:, None])
+        genuine[genuine] = _recurs(points, far[genuine], T)
     if not genuine.any():
         return places
     # What recurs widens the measure, by which a rare beat of the same heart is no longer far.
@@ -81,20 +82,23 @@ def _far_samples(Z: NDArray) -> tuple[Indices, Metric]:
     return np.flatnonzero(~calm), metric
 
 
-def _directions(far: NDArray, calm: Metric, T: int) -> Array:
+def _spread_out(points: Array, T: int) -> Array:
     """Whiten far samples together with the rest, so that unrelated ones point every way.
 
-    None counts for more than the median one, or it would flatten the others along its line.
+    None counts for more than the median one, or it would flatten the others along its line. The
+    sizes depend on the whitening in turn, so this is repeated, as for any M-estimate of scatter.
     """
-    points = calm[0] @ (far - calm[1][:, None])
-    squares = _squares(points)
-    capped = points * np.sqrt(np.minimum(np.median(squares) / squares, 1))
-    covariance = np.eye(len(points)) + capped @ capped.T / T
-    return np.linalg.solve(np.linalg.cholesky(covariance), points)
+    white = points
+    for _ in range(SCATTER_ROUNDS):
+        squares = _squares(white)
+        capped = points * np.sqrt(np.minimum(np.median(squares) / squares, 1))
+        covariance = np.eye(len(points)) + capped @ capped.T / T
+        white = np.linalg.solve(np.linalg.cholesky(covariance), points)
+    return white
 
 
-def _recurs(points: Array, times: Indices, ordinary: float) -> Mask:
-    """Say which far samples belong to a run of which at least half recurs.
+def _recurs(points: Array, times: Indices, T: int) -> Mask:
+    """Say which far samples belong to a run that is smooth, or of which at least half recurs.
 
     A run is a stretch of far samples, and a long one is several events. The peak of an event
     gives its direction.
@@ -102,20 +106,28 @@ def _recurs(points: Array, times: Indices, ordinary: float) -> Mask:
     begins = np.diff(times, prepend=-np.inf) > 2
     run = begins.cumsum() - 1
     firsts = (np.arange(len(times)) - np.flatnonzero(begins)[run]) % LONGEST_EVENT == 0
-    peaks = points[:, np.lexsort((-_squares(points), firsts.cumsum()))[firsts]]
-    if peaks.shape[1] < 2:
+    if firsts.sum() < 2:
         return np.zeros(len(times), dtype=bool)
-    recurring = np.bincount(run[firsts], _clustered(peaks, ordinary))
-    return (2 * recurring >= np.bincount(run[firsts]))[run]
+    spread = _spread_out(points, T)
+    units = _units(spread)
+    # In a waveform each sample's direction recurs in the next, however the beats differ.
+    alike = ~begins & (np.vecdot(units, np.roll(units, 1, axis=1), axis=0) > SMOOTH)
+    smooth = np.bincount(run, alike) >= np.maximum(np.bincount(run) / 2, LONGEST_EVENT)
+    peaks = np.lexsort((-_squares(spread), firsts.cumsum()))[firsts]
+    core, points = _clustered(units[:, peaks]), points[:, peaks]
+    # The fringe of a cluster is off its line by no more than the other sources could explain.
+    lines = subsample(_units(points[:, core]), 100)
+    off = _squares(points) - ((points.T @ lines) ** 2).max(axis=1, initial=-np.inf)
+    recurring = np.bincount(run[firsts], core | (off < ordinary_limit(len(points), T)))
+    return (smooth | (2 * recurring >= np.bincount(run[firsts])))[run]
 
 
-def _clustered(peaks: Array, ordinary: float) -> Mask:
+def _clustered(units: Array) -> Mask:
     """Say which directions have more neighbours than chance allows.
 
     If directions were uniform, the number of others within a given angle would be binomial.
     """
-    (n, count), squares = peaks.shape, _squares(peaks)
-    units = peaks / np.sqrt(squares)
+    n, count = units.shape
     [others] = subsample(np.arange(count)[None], 1000)
     m = len(others) - 1
     ranks = 2 ** np.arange(m.bit_length())  # try the angles of the 1st, 2nd, 4th ... nearest
@@ -128,10 +140,7 @@ def _clustered(peaks: Array, ordinary: float) -> Mask:
     chances = scipy.special.bdtrc(ranks - 1, m, scipy.special.betainc((n - 1) / 2, 1 / 2, angles))
     # Beside a tight cluster, a glitch has many neighbours too, but they are closer to each other.
     member = angles <= 3**2 * angles[nearest]
-    core = (member & (chances * len(ranks) * count < RECURRENCE_LEVEL)).any(axis=1)
-    # The fringe of a cluster is off its line by no more than the other sources could explain.
-    lines = subsample(units[:, core], 100)
-    return core | (squares - ((peaks.T @ lines) ** 2).max(axis=1, initial=-np.inf) < ordinary)
+    return (member & (chances * len(ranks) * count < RECURRENCE_LEVEL)).any(axis=1)
 
 
 def _at_a_rail(far: NDArray, typical: NDArray) -> Mask:
@@ -168,6 +177,10 @@ def _metric(Z: NDArray, calm: Mask) -> Metric:
 def _distances(Z: NDArray, metric: Metric) -> Array:
     whitener, mean = metric
     return np.concatenate([_squares(whitener @ (z - mean[:, None])) for z in blocks(Z)])
+
+
+def _units(Z: Array) -> Array:
+    return Z / np.sqrt(_squares(Z))
 
 
 def _squares(Z: NDArray) -> NDArray:

@@ -1,20 +1,42 @@
-"""Find padding: one sample, such as 0 or -9999 in every channel, that stands in for many."""
+"""Find padding: one sample that stands in for many, or a code such as -9999 for a missing value."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._types import Array
 from ..blocks import Mask, blocks, subsample
-from ..thresholds import AT_REST, FEWEST_COPIES
+from ..thresholds import AT_REST, CODE_GAP, FEWEST_COPIES
 
 
 def padding(X: NDArray) -> Mask:
+    """Mark the samples that hold no measurement in some channel, however many they are."""
+    few = subsample(X, 2000).astype(float)
+    padded, ordered = _copies(X, few), np.sort(few)
+    for row in np.flatnonzero((ordered[:, 1:] == ordered[:, :-1]).any(axis=1)):
+        for code in _codes(few[row]):
+            padded |= X[row] == code
+    return padded
+
+
+def _codes(channel: Array) -> Array:
+    """Return the values that repeat exactly, far from any other, in a channel that never rests.
+
+    No source makes them, for the other sources would be added to it.
+    """
+    levels, counts = np.unique(channel, return_counts=True)
+    quartiles = levels[[len(levels) // 4, 3 * len(levels) // 4]]
+    apart = np.diff(levels, prepend=-np.inf, append=np.inf) > CODE_GAP * np.ptp(quartiles)
+    coded = apart[:-1] & apart[1:] & (counts > 1)
+    return levels[coded & (counts[~coded].max(initial=0) < AT_REST * counts[~coded].sum())]
+
+
+def _copies(X: NDArray, few: Array) -> Mask:
     """Mark the copies of the commonest sample, unless independent sources could produce them.
 
     Sources that are often at rest together are also often active alone, which puts many other
     samples on a few lines through the common one. Padding has no such lines.
     """
-    few, none = subsample(X, 2000).astype(float), np.zeros(X.shape[1], dtype=bool)
+    none = np.zeros(X.shape[1], dtype=bool)
     keys = (few * np.sqrt(np.arange(2, len(X) + 2))[:, None]).sum(axis=0)
     values, counts = np.unique(keys, return_counts=True)
     if counts.max() < FEWEST_COPIES:

@@ -20,6 +20,11 @@ def whiten_and_trim(
     are cut help to tell outliers from signal, and later to test the cut.
     """
     kept = ~padded
+    if np.count_nonzero(kept) <= 2 < len(kept):
+        raise ValueError(
+            "Nearly every sample of X holds a code for a missing value, such as -9999, in some "
+            "channel. Drop the channels that have many, or fill the gaps."
+        )
     fewest = (1 - MOST_OUTLIERS) * np.count_nonzero(kept)
     space = principal(X, _unless_all(kept), stored=True)
     if not space.rank:

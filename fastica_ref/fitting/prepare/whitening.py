@@ -101,15 +101,21 @@ def _rounding_step(channel: NDArray) -> float:
     with np.errstate(over="ignore"):
         kind = next(t for t in ("f2", "f4", "f8") if (levels.astype(t) == levels).all())
     spacing = float(np.finfo(kind).eps) * peak
-    grids = [10.0**-decimals for decimals in range(10)]
+    grids, written = [10.0**-decimals for decimals in range(10)], 0.0
     if len(levels) > 50:  # enough for two of them to be neighbours on the grid
         grids.insert(0, np.diff(levels).min())
+        sizes = np.abs(levels[np.abs(levels) > 1e-12 * peak])
+        decades = 10 ** np.floor(np.log10(sizes))  # text often has a fixed number of digits
+        written = decades.max() * next((s for s in grids[1:] if _whole(sizes / decades / s)), 0)
     for step in grids:
-        if step > 1e-12 * peak:
-            counts = np.diff(levels) / step
-            if (np.abs(counts - counts.round()) < 1e-2).all() and (counts > 0.5).all():
-                return max(step, spacing if channel.dtype.kind == "f" and kind != "f2" else 0)
-    return spacing
+        if step > 1e-12 * peak and _whole(np.diff(levels) / step):
+            exact = channel.dtype.kind != "f" or kind == "f2"
+            return max(step, written, 0 if exact else spacing)
+    return max(written, spacing)
+
+
+def _whole(counts: Array) -> bool:
+    return bool(((np.abs(counts - counts.round()) < 1e-2) & (counts > 0.5)).all())
 
 
 def _inverse(scale: Array) -> Array:
