@@ -74,7 +74,7 @@ def test_canvas_gets_the_settled_grades_and_nothing_else_changes(export, capsys)
     rows, files = export(CANVAS, encoding="utf-8-sig")
     assert rows == table(CANVAS.replace("9.50,,", "9.50,28.5,"))
     said = capsys.readouterr().out
-    for line in ("(pending): twostudent", "(corrupt): threestudent", "nothing): Four, Student 104"):
+    for line in ("(pending): twostudent", "(corrupt): threestudent", "found): Four, Student 104"):
         assert line in said
     ids = [[part for part in name.split("_") if part.isdigit()][:2] for name in files]
     assert ids == [["101", "9001"]]
@@ -138,6 +138,22 @@ def test_a_doubt_is_refused_with_its_cure(export, capsys, old, new, option, grad
 def test_an_altered_sheet_is_refused_with_its_cause(export, capsys, sheet, cause):
     assert export(sheet) is None
     assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("graded", "empty", "chosen"),
+    [
+        (f"{HW1}0", "First", None),
+        (f"{HW1} retake", "First", None),
+        ("Quiz", f"{HW1}0", None),
+        ("Quiz", f"Week 2: {HW1}", 6),
+        ("HW1 Whitening", f"{HW1} retake", 5),
+    ],
+)
+def test_only_the_exact_title_has_its_grades_replaced(export, graded, empty, chosen):
+    sheet = CANVAS.replace(HW1, empty).replace("Quiz", graded).replace("10.00", "30.00")
+    found = export(sheet)
+    assert (found and found[0][3].index("28.5")) == chosen
 
 
 def test_an_excused_student_stays_excused(export):

@@ -53,6 +53,12 @@ def test_both_are_kept_where_the_order_is_unknown(hand_in, path, number):
     assert hand_in(path, "a", number=number) == {"li": "c"}
 
 
+def test_a_namesakes_second_attempt_is_named_after_their_own_row(hand_in):
+    for number, content in ("7", "a"), ("8", "b"), ("8", "c"):
+        rows = hand_in(MOODLE.replace("7", number), content, number=number)
+    assert rows == {"li": "a", "li 8": "b", "li 8 - 2": "c"}
+
+
 def test_a_renamed_file_takes_its_nameless_row_along(hand_in):
     hand_in("hw.ipynb", "a", name="")
     assert list(hand_in("hw.ipynb", "b", name="")) == [

@@ -28,6 +28,7 @@ def pick(assignments, templates, tmp_path):
         "list": b"[1]",
         "long": {"cells": [new_cell("")] * 1001},
         "zip": zipped({"hw/w.ipynb": work, "hw/fastica_ref-0.1.0-py3-none-any.whl": b""}),
+        "zip of a zip": zipped({"inner.zip": zipped({"w.ipynb": work})}),
         "bad zip": zipped({"../w.ipynb": work}),
     }
 
@@ -45,6 +46,7 @@ def test_the_work_is_found_beside(pick, beside):
 
 def test_a_students_own_zip_is_opened(pick):
     assert pick({"a.zip": "zip"}).path == "a.zip/hw/w.ipynb"
+    assert pick({"a.zip": "zip of a zip"}).path == "a.zip/inner.zip/w.ipynb"
 
 
 @pytest.mark.parametrize(

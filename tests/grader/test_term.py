@@ -198,6 +198,34 @@ def test_an_interrupted_run_can_be_run_again(course, grade, tmp_path):
     assert {name: row["score"] for name, row in rows.items()} == {"a": "", "b": "2"}
 
 
+def test_scores_from_earlier_tests_are_flagged_and_their_changes_survive_a_merge(course, grade):
+    work = solved(handout_of(course, "quiz"), quiz(), double_code="def double(x): return 2.0 * x")
+    assert grade({"a.ipynb": work})["a"]["double"] == "2"
+    stricter = quiz()
+    stricter["cells"][1]["source"] += "\nassert double('x') == 'xx'"
+    write_files(course, {"source/quiz/quiz.ipynb": stricter})
+    rows = grade({"b.ipynb": work}, folder="late")
+    assert ["recheck" in rows[name]["status"] for name in "ab"] == [True, False]
+    assert "recheck" not in grade({})["a"]["status"]
+    assert main(["merge", str(course), "quiz", "a", "c"]) == 0
+    assert "Score changed from 2 to 0" in read_sheet(course, "quiz")["c"]["notes"]
+
+
+@pytest.mark.parametrize(
+    ("code", "package"),
+    [
+        ("from lib.mine import double", b""),
+        ("from lib import double", b"from .mine import *"),
+        ("import sys; sys.path.append('lib')\nfrom mine import double", b""),
+        ("from mine import double", b""),
+    ],
+)
+def test_a_helper_in_a_folder_is_found(course, grade, code, package):
+    work = solved(handout_of(course, "quiz"), quiz(), double_code=code)
+    helpers = {"a/lib/mine.py": b"def double(x): return x + x", "a/lib/__init__.py": package}
+    assert grade({"a/work.ipynb": work, "b.ipynb": work, **helpers})["a"]["double"] == "2"
+
+
 def test_a_master_that_fails_its_own_test_grades_nobody(course, tmp_path, capsys):
     write_files(course, {"source/quiz/quiz.ipynb": quiz(), "source/quiz/data/x.txt": b"3"})
     write_files(tmp_path, {"all/student1.ipynb": quiz()})

@@ -14,13 +14,14 @@ from fastica_ref.classroom.judging import SEED_VARIABLE
 pytestmark = pytest.mark.grading
 
 MODEL = """
-import fractions, pandas
+import decimal, fractions, pandas
 total = 6
 def double(x): return x + x
 def clip(x): x[x > 1] = 1
 def twice(f, x=0): return f(f(x))
 def spectrum(M): return np.linalg.eigh(M)
 def third(): return fractions.Fraction(1, 3)
+def half(): return decimal.Decimal("0.5")
 def frame(): return pandas.DataFrame({"a": [1, 2]})
 def root(x):
     if x < 0: raise ValueError("negative")
@@ -38,6 +39,7 @@ TESTS = [
     "assert list(frame()['a']) == [1, 2] and np.allclose(frame(), [[1], [2]])",
     "import pytest\nwith pytest.raises(ValueError, match='negative'): root(-1)",
     "m = Mean().fit([1, 3]); assert m.value == 2 and isinstance(m, Mean)",
+    "assert half() == 0.5",
     "%time assert all(map(double, [1, 2]))",
 ]
 

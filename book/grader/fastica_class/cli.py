@@ -43,7 +43,7 @@ def _run(options: argparse.Namespace) -> None:
     buttons.switch_off(course)
     name = Path(options.assignment).name.removesuffix(".ipynb")
     chosen = assignment.Assignment.load(course, name)
-    if not sheet.rows(course, name) and options.command != "grade":  # this also records the scores
+    if not sheet.rows(course, chosen) and options.command != "grade":  # also records the scores
         raise folder.CourseError(f"Nothing has been graded for {name} yet.")
     if options.command == "grade":
         source = options.submissions.resolve()
@@ -62,7 +62,7 @@ def _run(options: argparse.Namespace) -> None:
         chosen.register(course)
     if options.command in ("merge", "remove"):
         roster.Roster(course, name).remove(options.row, vars(options).get("into", ""))
-    rows = sheet.rows(course, name)
+    rows = sheet.rows(course, chosen)
     course.publish(path := course.root / "grades" / f"{name}.csv", sheet.sheet(chosen, rows))
     for row in rows:
         page = course.student_file("feedback", row.record.id, name, ".html")

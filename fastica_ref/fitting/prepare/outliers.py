@@ -88,7 +88,7 @@ def _spread_out(points: Array, T: int) -> Array:
     None counts for more than the median one, or it would flatten the others along its line. The
     sizes depend on the whitening in turn, so this is repeated, as for any M-estimate of scatter.
     """
-    white = points
+    white: NDArray = points
     for _ in range(SCATTER_ROUNDS):
         squares = _squares(white)
         capped = points * np.sqrt(np.minimum(np.median(squares) / squares, 1))
@@ -111,7 +111,7 @@ def _recurs(points: Array, times: Indices, T: int) -> Mask:
     spread = _spread_out(points, T)
     units = _units(spread)
     # In a waveform each sample's direction recurs in the next, however the beats differ.
-    alike = ~begins & (np.vecdot(units, np.roll(units, 1, axis=1), axis=0) > SMOOTH)
+    alike = ~begins & ((units * np.roll(units, 1, axis=1)).sum(axis=0) > SMOOTH)
     smooth = np.bincount(run, alike) >= np.maximum(np.bincount(run) / 2, LONGEST_EVENT)
     peaks = np.lexsort((-_squares(spread), firsts.cumsum()))[firsts]
     core, points = _clustered(units[:, peaks]), points[:, peaks]

@@ -1,5 +1,6 @@
 """An assignment as it stands in a course: its master, and its handout in each language."""
 
+import hashlib
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,6 +54,13 @@ class Assignment:
         """The points of each part, in the notebook's order."""
         cells = filter(has_points, self.handouts["en"].cells)
         return {grade_id(cell): float(cell.metadata.nbgrader.points) for cell in cells}
+
+    @property
+    def tests(self) -> str:
+        """A digest of the code that decides the scores: the tests, and the cells that are given."""
+        cells = [cell for cell in self.masters["en"].cells if cell.cell_type == "code"]
+        code = "".join(cell.source for cell in cells if not utils.is_solution(cell))
+        return hashlib.sha256("".join(code.split()).encode()).hexdigest()[:8]
 
     def titles(self, language: str) -> dict[str, str]:
         """Name each part by the heading above it, without its points, or else by its id."""

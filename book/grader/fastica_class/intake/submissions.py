@@ -41,10 +41,9 @@ def choose(entries: list[Entry], assignment: str, templates: dict[str, Template]
 
 
 def _choose(entries: list[Entry], assignment: str, templates: dict[str, Template]) -> Submission:
-    files = []
-    for entry in (entry for entry in entries if entry.load):
-        inside = inner_entries(entry) if entry.path.lower().endswith(".zip") else [entry]
-        files += [entry for entry in inside if entry.load]
+    files = _opened(entries)
+    if not any(NOTEBOOK.search(entry.path) for entry in files):
+        files = _opened(files)  # a zip of a zip. Beside a notebook, an inner one is its data
     notebooks = [entry for entry in files if NOTEBOOK.search(entry.path)]
     others = [entry for entry in files if entry not in notebooks]
     notebooks = [entry for entry in notebooks if "-checkpoint" not in entry.parts[-1]] or notebooks
@@ -64,7 +63,7 @@ def _choose(entries: list[Entry], assignment: str, templates: dict[str, Template
             continue
         likeness = {name: template.likeness(cells) for name, template in templates.items()}
         best = max(likeness, key=lambda name: (likeness[name], name == assignment))
-        submission = Submission(entry.path, content, cells, *_beside(cells, others))
+        submission = Submission(entry.path, content, cells, *_beside(entry, cells, others))
         if not likeness[best] or best != assignment:
             strangers.append(entry.path + f" = {best}" * bool(likeness[best]))
         elif templates[assignment].is_blank(cells):
@@ -82,15 +81,33 @@ def _choose(entries: list[Entry], assignment: str, templates: dict[str, Template
     return [*works.values(), *blanks][0]
 
 
-def _beside(cells: list[Cell], files: list[Entry]) -> tuple[list[str], dict[str, bytes]]:
-    """Return the files that the notebook does not import, and those that it or they do."""
+def _opened(entries: list[Entry]) -> list[Entry]:
+    """Return the files among the entries, with what a zip holds in the place of the zip."""
+    files = [entry for entry in entries if entry.load]
+    zips = [entry for entry in files if entry.path.lower().endswith(".zip")]
+    if len(zips) > MOST_NOTEBOOKS:
+        raise Unusable("ambiguous", f"{len(zips)} × .zip")
+    inside = (inner_entries(entry) if entry in zips else [entry] for entry in files)
+    return [entry for held in inside for entry in held if entry.load]
+
+
+def _beside(
+    notebook: Entry, cells: list[Cell], files: list[Entry]
+) -> tuple[list[str], dict[str, bytes]]:
+    """Return the files that the notebook does not import, and those that it or they do.
+
+    A module keeps its folders if the code names them, and is otherwise put beside the notebook.
+    """
     rest = {entry.path: entry for entry in files if not entry.path.endswith(".whl")}
     sources, helpers = [cell.source for cell in cells if cell.kind == "code"], {}
     for source in sources:  # the list grows
-        words = re.findall(r"\w+", " ".join(re.findall(r"(?:from|import|%run) .*", source)))
+        imported = re.findall(r"\w+", " ".join(re.findall(r"(?:from|import|%run) .*", source)))
         for path, entry in list(rest.items()):
-            name = entry.original or entry.parts[-1]
-            if name.endswith(".py") and name[:-3] in words:
-                helpers[name] = rest.pop(path).read()
-                sources.append(helpers[name].decode(errors="replace"))
+            *folders, name = entry.parts[len(notebook.parts) - 1 :] or entry.parts[-1:]
+            name = name if folders else entry.original or name
+            module = folders[-1] if folders and name == "__init__.py" else name.removesuffix(".py")
+            if name.endswith(".py") and module in imported:
+                named = set(folders) <= set(re.findall(r"\w+", " ".join(sources)))
+                code = helpers["/".join([*folders * named, name])] = rest.pop(path).read()
+                sources.append(code.decode(errors="replace"))
     return list(rest), helpers

@@ -43,8 +43,10 @@ def grade(
         language = language_of(submission.cells, course.language)
         cells, remarks = Template(assignment, language).arrange(submission.cells)
         for name, code in submission.helpers.items():  # as a cell, so that the marker sees it too
-            source = code.decode("utf-8-sig", "replace")
+            source = code.decode("utf-8-sig", "replace").strip("\n") or "pass"
             cells.insert(0, Cell("code", f"%%writefile {name}\n{source}"))
+            if folder := name.rpartition("/")[0]:
+                cells.insert(0, Cell("code", f"import os; os.makedirs({folder!r}, exist_ok=True)"))
         judge = idle.get()
         try:
             return Run(language, cells, remarks, run_tests(cells, assignment, language, judge))
@@ -75,7 +77,7 @@ def grade(
                 if not in_place:
                     kept = course.student_file("submitted", record.id, assignment.name, ".ipynb")
                     for name, data in {kept.name: submission.content, **submission.helpers}.items():
-                        course.publish(kept.with_name(name), data)
+                        course.publish(kept.parent / name, data)
                 marks.store(course, assignment, record, submission, future.result())
             except Exception as error:  # whatever one submission does, the rest are graded
                 record.refusal, record.reason = "grader error", f"{error!r:.300}"

@@ -46,6 +46,7 @@ def store(
     with course.gradebook() as gradebook:
         _enter(gradebook, name, record, scores, digests)
     record.refusal, record.file, record.language = "", work.path, run.language
+    record.tests = assignment.tests
     record.problems, record.notes = _remarks(run, lost=0 in scores.values())
     if work.others:
         record.notes.append(f"Also handed in: {', '.join(work.others[:5])}.")
@@ -97,9 +98,9 @@ def _enter(
 def copy(course: Course, assignment: str, row: Record, target: Record) -> None:
     """Give the target a row's files and scores, and its marks and comments where it has any."""
     for step in ("submitted", "autograded"):
-        for path in (course.root / step / row.id / assignment).glob("*.*py*"):
-            folder = course.root / step / target.id / assignment
-            course.publish(folder / path.name, path.read_bytes())
+        origin, folder = (course.root / step / one.id / assignment for one in (row, target))
+        for path in origin.rglob("*.*py*"):
+            course.publish(folder / path.relative_to(origin), path.read_bytes())
     with course.gradebook() as gradebook:
         source = gradebook.find_submission_notebook(assignment, assignment, row.id)
         old = {mark.name: mark for mark in source.grades}

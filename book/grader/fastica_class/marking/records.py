@@ -19,6 +19,7 @@ class Record:
     refusal: str = "not graded yet"  # why the newest files were not run, if they were not
     reason: str = ""
     file: str = ""  # the notebook that was run; empty if none ever was
+    tests: str = ""  # a digest of the tests that it was run with
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # on that run
     history: list[str] = field(default_factory=list)  # notes that outlast a run

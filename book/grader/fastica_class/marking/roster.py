@@ -13,6 +13,8 @@ from ..intake.submissions import Submission
 from . import marks
 from .records import Record, label, load_records
 
+OF_A_RUN = ("digest", "language", "reason", "file", "tests", "problems", "notes", "answers")
+
 
 class Roster:
     def __init__(self, course: Course, assignment: str) -> None:
@@ -79,9 +81,12 @@ class Roster:
 
     def _new_row(self, owner: Owner, shared: bool) -> Record:
         taken = {row.student.casefold() for row in self.rows}
-        newcomer = all(row.number != owner.number for row in self.rows)
-        shared |= newcomer and owner.name.casefold() in taken
-        base = f"{owner.name} {owner.number}" if owner.number and shared else owner.name
+        same = [row for row in self.rows if owner.number and row.number == owner.number]
+        base = owner.name
+        if earlier := [row.student for row in same if not row.removed]:
+            base = earlier[0]
+        elif owner.number not in ("", base) and (shared or base.casefold() in taken):
+            base = f"{base} {owner.number}"
         names = itertools.chain([base], (f"{base} - {k}" for k in itertools.count(2)))
         name = next(name for name in names if name.casefold() not in taken)
         self.rows.append(Record(name, owner.number, owner.name, self.course.language))
@@ -126,12 +131,12 @@ class Roster:
 
     def _move(self, row: Record, target: Record) -> None:
         target.superseded += [target.digest or self._kept_digest(target), *row.superseded]
-        target.history.append(f"Merged with {row.student}.")
+        target.history += [*row.history, f"Merged with {row.student}."]
         if target.number in ("", row.number):
             target.upload, target.number = row.upload or row.file, row.number
         if row.file:
             marks.copy(self.course, self.assignment, row, target)
-        for name in ("digest", "language", "reason", "file", "problems", "notes", "answers"):
+        for name in OF_A_RUN:
             setattr(target, name, getattr(row, name))
         target.refusal = row.refusal.replace("no name", "not graded yet")
         target.save(self.course, self.assignment)
@@ -142,6 +147,6 @@ class Roster:
         with self.course.gradebook() as gradebook, suppress(MissingEntry):
             gradebook.remove_submission(self.assignment, row.id)
         for step in ("submitted", "feedback"):
-            for path in (self.course.root / step / row.id / self.assignment).glob("*.*"):
+            for path in (self.course.root / step / row.id / self.assignment).rglob("*.*"):
                 self.course.back_up(path)
                 path.unlink()

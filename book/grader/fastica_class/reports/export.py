@@ -62,7 +62,7 @@ def export(
     if not any(matches):
         raise CourseError(f"Nobody who was graded is in this {sheet.platform.title()} sheet.")
     for key in (key for key in sheet.students if key not in matches):
-        news["No grade (handed in nothing)"].append(" ".join(sheet.students[key][:2]))
+        news["No grade (no work of theirs was found)"].append(" ".join(sheet.students[key][:2]))
     folder = course.root / "export" / assignment.name
     course.publish(folder / "grades.csv", sheet.content())
     course.publish(folder / "feedback.zip", _zip(files))

@@ -31,9 +31,9 @@ class Row:
     score: float | None = None
 
 
-def rows(course: Course, assignment: str) -> list[Row]:
+def rows(course: Course, assignment: Assignment) -> list[Row]:
     """Return the sheet's rows, and record each change of a score since they were last read."""
-    records = [record for record in load_records(course, assignment) if not record.removed]
+    records = [record for record in load_records(course, assignment.name) if not record.removed]
     with course.gradebook() as gradebook:
         found = [_row(gradebook, assignment, record, course.language) for record in records]
     for row in found:
@@ -44,13 +44,13 @@ def rows(course: Course, assignment: str) -> list[Row]:
                 change = f"{number(sum(filter(None, old.values())))} to {number(row.score)}"
                 record.history.append(f"Score changed from {change}: {', '.join(sorted(parts))}.")
             record.points = row.points
-            record.save(course, assignment)
+            record.save(course, assignment.name)
         row.notes += [record.label.timing, *record.history]
     flag_similar_names(found)
     return found
 
 
-def _row(gradebook: Gradebook, assignment: str, record: Record, language: str) -> Row:
+def _row(gradebook: Gradebook, assignment: Assignment, record: Record, language: str) -> Row:
     row = Row(record)
     if record.refusal:
         row.status.append(record.refusal)
@@ -61,10 +61,12 @@ def _row(gradebook: Gradebook, assignment: str, record: Record, language: str) -
     row.status += record.problems
     row.notes += record.notes
     try:
-        notebook = gradebook.find_submission_notebook(assignment, assignment, record.id)
+        notebook = gradebook.find_submission_notebook(assignment.name, assignment.name, record.id)
     except MissingEntry:
         return Row(record, status=["not graded yet"], notes=["The gradebook has no such entry."])
     doubts = []
+    if record.tests not in ("", assignment.tests):  # version 0.1 did not record them
+        doubts.append("The tests have changed since. Grade this file again.")
     for mark in notebook.grades:
         unmarked = mark.manual_score is None and mark.auto_score is None
         row.points[mark.name] = None if unmarked else mark.score
@@ -97,7 +99,9 @@ def flag_similar_names(rows: list[Row]) -> None:
             continue
         for row, other in ((short, second), (long, first)) if status else ():
             row.status = list(dict.fromkeys([*row.status, status]))
-            row.notes.append(f"Is {other.student} the same student?")
+            known = first.number and status == "duplicate" and second.number
+            note = "{} is another attempt by this student." if known else "Is {} the same student?"
+            row.notes.append(note.format(other.student))
 
 
 def sheet(assignment: Assignment, rows: list[Row]) -> bytes:

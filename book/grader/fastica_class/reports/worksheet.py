@@ -36,7 +36,8 @@ def read(path: Path, assignment: str, column: str | None, encoding: str | None) 
         lines = list(csv.reader(file, delimiter=max(",;\t", key=first.count), strict=True))
     except (UnicodeError, csv.Error):
         raise CourseError(
-            f"{path} is not CSV in {encoding or 'UTF-8'}. Download it again, or give --encoding."
+            f"{path} is not CSV in {encoding or 'UTF-8'}. Give the CSV as it was downloaded, "
+            "not a workbook, or add --encoding."
         ) from None
     lines = [line for line in lines if "".join(line).strip()] or [[]]
     header, *body = lines
@@ -57,9 +58,13 @@ def read(path: Path, assignment: str, column: str | None, encoding: str | None) 
         possible = points[0] if points else [""] * len(header)  # the row Points Possible
         people = [(key, line) for key, line in people if key]
         offered = [k for k, name in enumerate(heads) if re.search(r"\(\d+\)$", name)]
-        fits = [k for k in offered if squash(assignment) in squash(heads[k])]
-        if len(offered) == 1 and not any(line[offered[0]].strip() for _, line in people):
-            fits = offered  # whatever its title, there is nothing to overwrite
+        titles = {k: squash(heads[k].rpartition("(")[0]) for k in offered}
+        # Any other title is a guess, which must have nothing to overwrite.
+        empty = [k for k in offered if not any(line[k].strip() for _, line in people)]
+        named = re.compile(rf"{squash(assignment)}(?!\d)")
+        fits = [k for k in offered if titles[k] == squash(assignment)] or [
+            k for k in empty if len(offered) == 1 or named.search(titles[k])
+        ]
     else:  # headers are translated, but the maximum always follows the grade
         people = [(re.sub(r"\D", "", line[0]), line) for line in body]
         possible, offered = [*body[0][1:], ""], list(range(2, len(header) - 1))

@@ -143,8 +143,8 @@ class Link:
             if (array := np.asarray(value)).dtype.kind not in PLAIN_ARRAYS:
                 return self._pack(array.tolist())
             return {"array": [b64encode(array.tobytes()).decode(), array.dtype.str, array.shape]}
-        if isinstance(value, numbers.Real):
-            return float(value)
+        if isinstance(value, numbers.Number):
+            return float(value)  # type: ignore[arg-type]
         if isinstance(value, dict):
             return {"dict": [[self._pack(k), self._pack(v)] for k, v in value.items()]}
         for name, kind in CONTAINERS.items():
