@@ -2,6 +2,8 @@
 only_build_toc_files: true
 execute:
   execute_notebooks: "off" # the book shows stored outputs, and make test re-runs them
+html:
+  favicon: _static/favicon.svg
 parse:
   myst_enable_extensions: [dollarmath]
 sphinx:

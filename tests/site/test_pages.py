@@ -30,6 +30,17 @@ CUT_OFF = """() => [...document.querySelectorAll(
 )].filter((e) => e.scrollWidth > e.clientWidth + 1 && getComputedStyle(e).overflowX != "visible")
     .filter((e) => !e.closest("mjx-assistive-mml"))
     .map((e) => `${e.closest("[id]").id}: ${e.scrollWidth} px of ${e.textContent.slice(0, 60)}`)"""
+CLIPPED_LINKS = """() => [...document.querySelectorAll(".prev-next-area a")].filter((a) => {
+    const link = a.getBoundingClientRect();
+    return [...a.querySelectorAll("svg, p")].map((part) => part.getBoundingClientRect())
+        .some((part) => part.left < link.left || part.right > link.right || part.width < 8);
+}).map((a) => a.innerText)"""
+# Chinese may break after any character, so a browser can squeeze a column to a width of one.
+SQUEEZED_CELLS = """() => [...document.querySelectorAll("article :is(td, th) > p")].filter((p) => {
+    const style = getComputedStyle(p);
+    const lines = Math.round(p.offsetHeight / parseFloat(style.lineHeight));
+    return p.offsetWidth < 3 * parseFloat(style.fontSize) && lines > 2;
+}).map((p) => p.innerText)"""
 PLAIN_REFERENCES = r"""() => [...document.querySelectorAll("article p:not(.admonition-title)")]
     .filter((p) => !p.closest(".movable"))
     .map((p) => p.cloneNode(true))
@@ -70,6 +81,8 @@ def test_page(visit, address):
     assert not re.findall(r".{0,20}(?:\\[a-zA-Z(\[]|\$|\*\*|\]\().{0,20}", page.evaluate(PROSE))
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert not page.evaluate(CUT_OFF)
+    assert not page.evaluate(CLIPPED_LINKS)
+    assert not page.evaluate(SQUEEZED_CELLS)
     assert not page.locator("article mjx-container[tabindex='0']").count()
     assert not page.locator("article img:not(button img)").count()  # each can be enlarged
     assert not page.evaluate(PLAIN_REFERENCES)
@@ -82,6 +95,8 @@ def test_page(visit, address):
         if scheme == "file":
             assert (SITE / url2pathname(path)).is_file(), link
             assert not anchor or unquote(anchor) in anchors_of(url2pathname(path)), link
+    icon = page.locator("link[rel=icon]").evaluate("link => link.href")
+    page.evaluate("(src) => Object.assign(new Image(), { src }).decode()", icon)
     if "/" in address:
         language, name = address.split("/", 1)
         other = SITE / {"en": "zh", "zh": "en"}[language] / name

@@ -12,6 +12,18 @@ function labelCells(table) {
   }
 }
 
+/**
+ * Chinese may break after any character, so a browser can squeeze a column to a width of one.
+ * @param {HTMLTableElement} table
+ */
+function widenSqueezedCells(table) {
+  const squeezed = [...table.querySelectorAll("p")].filter((p) => {
+    const em = Number.parseFloat(getComputedStyle(p).fontSize);
+    return p.offsetWidth < 3 * em && p.offsetHeight > 4 * em; // three lines or more
+  });
+  for (const p of squeezed) p.style.minWidth = "4em";
+}
+
 /** Show a table that is wider than the screen as a list, with each cell after its column's name. */
 export async function stackWideTables() {
   await pageSettled;
@@ -19,6 +31,7 @@ export async function stackWideTables() {
     for (const table of document.querySelectorAll("table")) {
       const box = /** @type {Element} */ (table.parentElement);
       table.classList.remove("stacked");
+      widenSqueezedCells(table);
       if (!table.tHead || box.scrollWidth <= box.clientWidth + 1) continue;
       if (!table.querySelector(".column")) labelCells(table);
       table.classList.add("stacked");
