@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from book.tools import movable
 from book.tools.passages import INTERFACE, in_language
 from fastica_ref._languages import LANGUAGES
+from fastica_ref.plots import COLOURS
 
 PAGES = {
     "projection": "index",
@@ -135,6 +136,18 @@ def test_a_dragged_outlier_breaks_the_kurtosis_first(visit, language):
     distance, kurtosis, logcosh, gauss = read_out(figure)
     assert distance == 10
     assert kurtosis > 0.5 > logcosh > gauss
+
+
+def test_the_outliers_curves_have_the_colours_of_the_still_figure(visit, language):
+    figure = visit(f"{language}/8_6_nonlinearity.html").locator(".movable")
+    plane, errors = figure.locator("svg").all()
+    still = dict(zip(["logcosh", "gauss", "kurtosis"], COLOURS))  # in the order of its legend
+    names = ["kurtosis", "logcosh", "gauss"]
+    dots = errors.locator("circle").evaluate_all("all => all.map((e) => e.getAttribute('fill'))")
+    assert dots == [still[name] for name in names]
+    for name in names:
+        figure.locator("select").select_option(name)
+        expect(plane.locator("polyline").first).to_have_attribute("stroke", still[name])
 
 
 def test_a_sound_that_starts_stops_the_others(visit, language):

@@ -33,12 +33,14 @@ export function outlierFigure(figure, { points, fits }) {
     figure.set(distance, Math.hypot(point[0] - 150, point[1] - 150) / scale);
   });
   const errors = figure.panel();
-  const [cloud, colours] = [scatter(points.map(on), 2), [ORANGE, BLUE, GREEN]];
+  const cloud = scatter(points.map(on), 2);
+  /** @type {Record<string, string>} */
+  const colours = { logcosh: BLUE, gauss: ORANGE, kurtosis: GREEN }; // as in the still figure
   const { at, frame } = axes(words.amari, words.distance, [0, farthest / 2, farthest], [0, 0.5, 1]);
   return () => {
     const [row, k] = [angle.valueAsNumber / turn, distance.valueAsNumber];
     const found = fits[contrast.value][row][k].axes.map((degrees) =>
-      line([on(unit(degrees, 40)), on(unit(degrees, -40))], colours[contrast.selectedIndex], 2.5),
+      line([on(unit(degrees, 40)), on(unit(degrees, -40))], colours[contrast.value], 2.5),
     );
     plane(
       `<path d="M0 150H300M150 0V300" stroke="${GREY}" stroke-dasharray="5 4"/>`,
@@ -48,8 +50,8 @@ export function outlierFigure(figure, { points, fits }) {
     );
     const curves = contrasts.flatMap((name, i) => {
       const curve = fits[name][row].map((fit, size) => at([size, fit.error]));
-      const label = text([70, 56 + 22 * i], words[name], colours[i], "start");
-      return [line(curve, colours[i]), dot(curve[k], 6, colours[i]), label];
+      const label = text([70, 56 + 22 * i], words[name], colours[name], "start");
+      return [line(curve, colours[name]), dot(curve[k], 6, colours[name]), label];
     });
     errors(frame, curves);
     const each = contrasts.map((name) => `${words[name]} ${fits[name][row][k].error.toFixed(2)}`);

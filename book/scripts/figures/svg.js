@@ -2,10 +2,14 @@
 
 /** @typedef {number[]} Point */
 
+// As in fastica_ref/plots.py, so that a movable figure agrees with its still one.
 export const BLUE = "#0072B2";
 export const ORANGE = "#D55E00";
-export const GREEN = "#007F5F";
+export const GREEN = "#009E73";
 export const GREY = "#666666";
+
+/** That green is too pale for small type. @param {string} colour */
+const ink = (colour) => (colour === GREEN ? "#007F5F" : colour);
 
 /** @param {Point[]} points @param {string} colour */
 export const line = (points, colour, width = 2, dashes = "") =>
@@ -17,7 +21,7 @@ export const dot = ([x, y], r, colour) => `<circle cx="${x}" cy="${y}" r="${r}" 
 
 /** @param {Point} point @param {string | number} content */
 export const text = ([x, y], content, colour = "#222", anchor = "middle") =>
-  `<text x="${x}" y="${y}" dy="0.35em" text-anchor="${anchor}" fill="${colour}">${content}</text>`;
+  `<text x="${x}" y="${y}" dy="0.35em" text-anchor="${anchor}" fill="${ink(colour)}">${content}</text>`;
 
 /** A dot with a label on it. @param {Point} point @param {string | number} label */
 export const badge = (point, label, colour = ORANGE, r = 15) =>
