@@ -16,7 +16,6 @@ import nbformat
 import yaml
 
 from fastica_class.course.handouts import read_master, student_notebook
-from fastica_class.course.wheel import build_wheel
 from fastica_ref._languages import LANGUAGES, ORIGINAL
 from fastica_ref._translation import translate_notebook
 
@@ -30,17 +29,17 @@ REPOSITORY = os.environ.get("BOOK_REPOSITORY", "").removesuffix("/").removesuffi
 MATHJAX = "sphinx-mathjax-offline/static/mathjax/tex-svg-full.js"
 
 
-def stage(language: str) -> Path:
+def stage(language: str, wheel: Path, script: str) -> Path:
     """Gather one language's sources into a new folder, and return it."""
     folder = BUILD / "stage" / language
     files, mathjax = folder / "_extra" / "downloads", folder / "_extra" / "mathjax"
     shutil.copytree(BOOK / "static", folder / "_static")
     shutil.copytree(BOOK / "templates", folder / "_templates")
-    (folder / "_static" / "page.js").write_text(scripts.bundle(), "utf-8")
+    (folder / "_static" / "page.js").write_text(script, "utf-8")
     (files / "solutions").mkdir(parents=True)
     mathjax.mkdir()
     shutil.copy(str(distribution("sphinx-mathjax-offline").locate_file(MATHJAX)), mathjax)
-    build_wheel(files)
+    shutil.copy(wheel, files)
 
     words, book = in_language(INTERFACE, language), {}
     for path in NOTEBOOKS:
@@ -124,10 +123,10 @@ if __name__ == "__main__":
     for old in (BUILD / "stage", SITE):
         shutil.rmtree(old, ignore_errors=True)
     SITE.mkdir(parents=True)
-    runtime.install(SITE / "runtime")
+    wheel, script = runtime.install(SITE / "runtime"), scripts.bundle()
     print(f"Building the editions: {', '.join(LANGUAGES)}", flush=True)
     with ThreadPoolExecutor() as pool:
-        list(pool.map(run_jupyter_book, [stage(language) for language in LANGUAGES]))
+        list(pool.map(run_jupyter_book, [stage(language, wheel, script) for language in LANGUAGES]))
     entry = jinja2.Template((BOOK / "templates" / "entry.html").read_text("utf-8"), autoescape=True)
     editions = {language: in_language(INTERFACE, language) for language in LANGUAGES}
     (SITE / "index.html").write_text(entry.render(editions=editions), "utf-8")

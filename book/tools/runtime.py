@@ -42,8 +42,11 @@ CDN: dict[str, object] = {
 }
 
 
-def install(folder: Path) -> None:
-    """Fill a new folder of the site. Its sources.json tells the pages where each part is."""
+def install(folder: Path) -> Path:
+    """Fill a new folder of the site, and return the package's wheel in it.
+
+    Its sources.json tells the pages where each part is.
+    """
     folder.mkdir()
     shutil.copy(SCRIPTS / "labs" / "worker.js", folder)
     try:
@@ -51,8 +54,9 @@ def install(folder: Path) -> None:
     except OSError as reason:
         print(f"{reason}\nSo the labs will load Python from its makers' CDN, over the internet.")
         sources = CDN
-    sources = sources | {"wheel": build_wheel(folder).name}
-    (folder / "sources.json").write_text(json.dumps(sources), "utf-8")
+    wheel = build_wheel(folder)
+    (folder / "sources.json").write_text(json.dumps(sources | {"wheel": wheel.name}), "utf-8")
+    return wheel
 
 
 def _carried(folder: Path) -> dict[str, object]:
