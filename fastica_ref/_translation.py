@@ -14,7 +14,7 @@ from ._languages import Language
 
 MARKER = re.compile(r"^<!-- (\S+)(?: (\S+))? -->$", re.MULTILINE)
 # These comments tie numbers in the English to outputs. A translation has the same numbers.
-TIE = re.compile(r"\s*<!--given:.*?-->|<!--(?:out|in):.*?-->")
+TIE = re.compile(r"<!--(?P<kind>out|in):(?P<address>.*?)-->|\s*<!--given:(?P<given>.*?)-->")
 
 
 def digest(english: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import nbformat
@@ -19,6 +19,11 @@ from .outputs import evidence, look_up
 FLOOR = 1e-12
 
 
+@cache
+def _shown_by(notebook: Path) -> str:
+    return evidence(nbformat.read(notebook, as_version=4))["out"]
+
+
 class Quoted:
     """Numbers that the claim's demonstration prints, each found by its label.
 
@@ -29,8 +34,7 @@ class Quoted:
         self.__name__, self.addresses = key, addresses
 
     def read(self, notebook: Path) -> list[float]:
-        shown = evidence(nbformat.read(notebook, as_version=4))["out"]
-        return [look_up(shown, address) for address in self.addresses]
+        return [look_up(_shown_by(notebook), address) for address in self.addresses]
 
 
 @dataclass

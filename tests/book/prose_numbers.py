@@ -8,6 +8,7 @@ import re
 from decimal import Decimal
 
 from book.claims.outputs import look_up
+from fastica_ref._translation import TIE
 
 SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen twenty"""
@@ -40,8 +41,6 @@ NO_QUANTITY = re.compile(
     re.MULTILINE,
 )
 FORMULA = re.compile(r"(?s:\$\$.*?\$\$)|\$[^$]+\$")
-TIE = re.compile(r"<!--(out|in):(.*?)-->")
-GIVEN = re.compile(r"<!--given:(.*?)-->")
 
 
 def prose(cell):
@@ -52,7 +51,8 @@ def numbers(text):
     """Return a match for each quantity in a text, and the tie that follows it, if one does."""
     masked = NO_QUANTITY.sub(lambda match: " " * len(match[0]), text)
     unit = re.compile(r"(?:\\?%|°|\$|-fold)*")
-    return [(n, TIE.match(text, unit.match(text, n.end()).end())) for n in NUMBER.finditer(masked)]
+    ties = {tie.start(): tie for tie in TIE.finditer(text) if tie["kind"]}
+    return [(n, ties.get(unit.match(text, n.end()).end())) for n in NUMBER.finditer(masked)]
 
 
 def value(written):
@@ -76,15 +76,17 @@ def faults(text, evidence):
         algebra = len(number[0].lstrip("-")) == 1 and any(number.start() in f for f in formulas)
         if tie:
             try:
-                if not rounds_to(result := look_up(evidence[tie[1]], tie[2]), number[0]):
+                result = look_up(evidence[tie["kind"]], tie["address"])
+                if not rounds_to(result, number[0]):
                     yield f"says {number[0]}, but {tie[0]} is {result:g}"
             except LookupError as error:
                 yield f"ties {number[0]} to nothing: {error}"
         elif not algebra and number[0].lower() not in GRAMMAR:
             untied.append(number[0].lower().replace(" ", ""))
-    if len(TIE.findall(text)) != sum(bool(tie) for _, tie in found):
+    comments = list(TIE.finditer(text))
+    if sum(bool(comment["kind"]) for comment in comments) != sum(bool(tie) for _, tie in found):
         yield "has a tie that does not come straight after a number"
-    if untied != " ".join(GIVEN.findall(text)).split():
+    if untied != " ".join(comment["given"] or "" for comment in comments).split():
         yield (
             "has numbers that nothing backs. Tie each result to its output, and list the others "
             f"in order at the end. With no more ties, that is <!--given: {' '.join(untied)}-->"

@@ -27,7 +27,7 @@ def test_every_change_of_a_quoted_result_is_caught(path):
         for number, tie in numbers(text):
             if not tie:
                 continue
-            result = look_up(known[tie[1]], tie[2])
+            result = look_up(known[tie["kind"]], tie["address"])
             # The nearest numbers are the hardest to tell; a true rounding is no error.
             wrong = sorted(
                 (other for other in others if not rounds_to(result, other)),
@@ -48,6 +48,7 @@ def test_every_change_of_a_quoted_result_is_caught(path):
         r"It is $1.6 \times 10^{-6}$<!--out: floor-->, with 10,000<!--in: T =--> samples.",
         "By (8.3), Section 8.2 and [Wei 2014](a.md#8), $c_{12} = 3 y^2$ for one `f(7)`.",
         "Two sources, 45° apart. <!--given: two 45-->",
+        "Sources: 2<!--given: 2-->",
     ],
 )
 def test_true_prose_passes(text):
