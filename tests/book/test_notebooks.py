@@ -57,6 +57,8 @@ def test_a_lesson_ends_with_a_recap_and_two_questions(path):
         recap, questions = text.split("## Recap")[1].split("## Check yourself")
         assert recap.count("\n- ") >= 2
         assert questions.count("<details>") == 2
+    for questions in text.split("## Check yourself")[1:]:
+        assert re.findall(r"^\*\*(\d)\.\*\* ", questions, re.MULTILINE) == ["1", "2"]
 
 
 def test_contents_list_every_notebook_and_page():

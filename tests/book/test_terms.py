@@ -30,6 +30,13 @@ def test_the_text_keeps_to_the_table(path):
     assert not wrong_terms(path.read_text("utf-8"))
 
 
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_a_formula_needs_no_english(path):
+    """Formulas are not translated. A symbol's subscript and the argument tol are names."""
+    names = r"_\{(?:\w,)?\\text\{\w+\}\}|\\text\{tol\}"
+    assert not re.findall(r"\\text\{.*?\}", re.sub(names, "", path.read_text("utf-8")))
+
+
 def test_a_synonym_is_allowed_only_as_a_synonym():
     assert wrong_terms("它的峰度为负") == ["write 峭度 for 峰度"]
     assert not wrong_terms("峭度（也称峰度）为负")
