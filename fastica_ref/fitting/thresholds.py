@@ -26,6 +26,7 @@ BETTER_TURN = 1.05  # a turn must raise the negentropy of a pair by this factor
 SPIKY = 30  # a fourth moment beyond which a histogram sees little but the central peak
 SUSPECT = 25  # a pair's dependence; chi-square with 4 degrees passes it once in 20,000
 FAINT = 300  # T times (Fisher information - 1), below which dependence is too faint to show
+BLUNT = 0.2  # Fisher information - 1; two components below it may be a mixture at any T
 
 # Single precision rounds a step by 1e-7, which is 1e-14 as 1 - cos(angle).
 SINGLE_TOL = 1e-11

@@ -51,6 +51,12 @@ def lopsided(rng, n=2, T=4000):
     return laws.sample([laws.gaussian_mixture([0.78, 0.22], [0, 1], [0.05, 0.05])] * n, T, rng)
 
 
+def changing_shape(rng, n=3, T=10_000):
+    """Sources that all turn from spiky to flat. Their mixtures show no sign of dependence."""
+    halves = [laws.sample([law] * n, T // 2, rng) for law in (laws.laplace(), laws.uniform())]
+    return np.hstack(halves)
+
+
 def with_glitches(rng, A, S, count, size):
     """Return data with samples replaced by points ``size`` deviations out, and their indices."""
     where = np.sort(rng.choice(S.shape[1], count, replace=False))

@@ -11,7 +11,15 @@ from fastica_ref import ConvergenceWarning, amari_index, fastica, laws, update, 
 from fastica_ref.fitting.solve.mixtures import better_turns
 from fastica_ref.fitting.solve.scores import fit_scores
 from fastica_ref.fitting.solve.solver import Solver
-from tests.fitting.problems import assert_recovers, lopsided, mixed, mixing, quiet_fit, sources
+from tests.fitting.problems import (
+    assert_recovers,
+    changing_shape,
+    lopsided,
+    mixed,
+    mixing,
+    quiet_fit,
+    sources,
+)
 
 HARD = {
     "lopsided": lambda rng: lopsided(rng, 3, 2000),
@@ -32,6 +40,11 @@ def test_hard_sources_are_found_from_every_start(rng, draw):
     for start in range(12):
         S = draw(rng)
         assert_recovers(fastica(mixed(rng, S), rng=start), S)
+
+
+def test_a_blunt_mixture_is_turned_although_it_looks_independent(rng):
+    for _ in range(8):
+        assert_recovers(fastica(mixed(rng, S := changing_shape(rng))), S)
 
 
 def test_a_mixture_is_turned_and_a_separated_pair_is_not(rng):

@@ -122,6 +122,7 @@ def rotation():
     draws = {
         "lopsided": partial(problems.lopsided, n=3, T=2000),
         "faint humps": partial(laws.sample, [humps] * 2, 1000),
+        "changing shape": problems.changing_shape,
         "five levels": lambda rng: rng.integers(0, 5, (3, 2000)),
         "spikes": lambda rng: problems.spike_trains(rng, 3, 10, 0),
     }
@@ -138,6 +139,7 @@ def rotation():
         SPIKY=[1e9],
         SUSPECT=[1e4],
         FAINT=[1],
+        BLUNT=[0.01],
     )
 
 

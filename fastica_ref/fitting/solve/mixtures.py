@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from ... import _scipy as scipy
 from ..._types import Array
 from ..blocks import Mask, blocks, row_sums, subsample
-from ..thresholds import BETTER_TURN, FAINT, SPIKY, SUSPECT
+from ..thresholds import BETTER_TURN, BLUNT, FAINT, SPIKY, SUSPECT
 from .scores import BINS_PER_UNIT, Scores, fit_scores, histograms
 
 ANGLES = np.radians([0, 15, 30, 45, 60, 75])
@@ -18,7 +18,7 @@ def better_turns(W: Array, Z: NDArray, scores: Scores) -> list[tuple[list[int], 
     """Return pairs of rows of W, each with the rotation that improves it, best first."""
     found, T = [], Z.shape[1]
     clarity = np.maximum(scores.information - 1, 1e-9)
-    faint = T * clarity < FAINT
+    faint = clarity < max(FAINT / T, BLUNT)
     dependence = _dependence(W, subsample(Z, max(4000, int(5 * FAINT / clarity.min()))))
     pairs = np.argwhere(np.triu((dependence > SUSPECT) | np.outer(faint, faint), 1))
     # Only the most dependent are tried, so that the work grows with n and not with its square.
