@@ -4,18 +4,22 @@
 does on data where it should act, and on data where it should not.
 """
 
-# Rank. Both are shares of the largest singular value.
+# Rank. The first two are shares of the largest singular value.
 ALWAYS_DROPPED = 1e-10  # a million times float64's rounding, as in the chapter's whiten
 NEVER_DROPPED = 3e-3  # 50 dB; or counts of 0, 1 and 2 would pass for rounding
+ROUNDING = 0.5  # of a step; rounding adds a deviation of 1 / sqrt(12) = 0.29 steps
+LOST_BITS = 2**5  # floats were rounded before a reference was subtracted, and were larger then
 
 # Outliers and padding. Calibrated: outliers.
 MOST_OUTLIERS = 0.15  # a larger share of the samples is part of the signal
 RECURRENCE_LEVEL = 0.05  # at most this chance that any unrelated glitch seems to recur
 LONGEST_EVENT = 8  # samples; a longer one is cut up, so a lasting waveform recurs within itself
-SMOOTH = 0.9  # the cosine between neighbours in a waveform: 14 samples or more to a cycle
+SMOOTH = 0.4  # how far a wave may be from the mean of its neighbours; a step is at 0.5 of its peak
+SHORTEST_WAVE = 4  # samples; fewer glitches in a row can look smooth by chance
 FEWEST_COPIES = 10  # of 2000 samples looked at, before one sample counts as padding
 CODE_GAP = 5  # interquartile ranges, or 7 Gaussian deviations, from a code to the nearest value
-AT_REST = 0.05  # this share of the samples on one line, or at one value, shows sources that rest
+CODE_LEVEL = 0.01  # the chance that a source repeats a value as often as a code does
+AT_REST = 0.05  # this share of the samples on one line shows sources that rest
 
 # The rotation. Calibrated: rotation.
 FIRST_TOL, ROUGH_TOL = 1e-2, 1e-5  # of the log cosh stage, and of the others but the last

@@ -11,6 +11,7 @@ from tests.fitting.problems import (
     heartbeats,
     mixed,
     mixing,
+    pairing,
     quiet_fit,
     sources,
     spike_trains,
@@ -77,6 +78,29 @@ def test_codes_are_left_out_however_many(rng, dtype, shares):
     assert_recovers(fit, S, ignoring=fit.left_out)
 
 
+@pytest.mark.parametrize("count", [4, 100, 1000])
+def test_codes_are_found_among_coarse_counts(rng, count):
+    S, gaps = sources(rng), np.sort(rng.choice(4000, count, replace=False))
+    X = (2 * mixed(rng, S)).round()
+    X[1, gaps] = rng.choice([-9999, -9998][: 1 + (count > 4)], count)
+    assert_array_equal(fastica(X).left_out, gaps)
+
+
+@pytest.mark.parametrize("duty", [20, 100])
+def test_a_saturated_trigger_that_shows_in_other_channels_is_signal(rng, duty):
+    S = np.vstack([sources(rng), np.arange(4000) % 200 < duty])
+    trigger = np.minimum(rng.normal(200, 10, 4000) + 5000 * S[4], 4095)
+    fit = quiet_fit(np.vstack([mixing(rng) @ S[:4] + 5 * S[4], trigger]))
+    assert not len(fit.left_out)
+    assert pairing(S, fit.sources)[1].min() > 0.98
+
+
+def test_peaks_whose_tails_underflow_are_fitted(rng):
+    centres = rng.uniform(0, 2000, (3, 8, 1))
+    S = np.exp(-(((np.arange(2000) - centres) / 3) ** 2)).sum(axis=1)
+    assert pairing(S, quiet_fit(mixed(rng, S)).sources)[1].min() > 0.98
+
+
 def test_codes_in_every_sample_are_refused(rng):
     X = mixed(rng, sources(rng))
     X[0, :2000] = X[1, 2000:] = -9999
@@ -87,6 +111,12 @@ def test_codes_in_every_sample_are_refused(rng):
 def test_a_trigger_channel_holds_no_code(rng):
     X = np.vstack([mixed(rng, sources(rng)), 255 * (rng.random(4000) < 0.05)])
     assert not len(fastica(X).left_out)
+
+
+def test_a_short_step_is_no_smooth_wave(rng):
+    X = mixed(rng, sources(rng))
+    X[:, 100:107] += rng.normal(0, 1000, (4, 1))
+    assert_array_equal(fastica(X).left_out, np.arange(100, 107))
 
 
 def test_a_run_of_garbage_is_left_out(rng):

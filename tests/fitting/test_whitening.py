@@ -43,6 +43,18 @@ def test_a_faint_source_is_kept(rng):
     assert_recovers(fastica(mixing(rng) * [1, 1, 1, 1e-8] @ S), S)
 
 
+@pytest.mark.parametrize("channels", [5, 32])
+def test_a_reference_subtracted_in_single_precision_leaves_no_source(rng, channels):
+    X = (mixed(rng, sources(rng, channels)) + rng.normal(30, 5, 4000)).astype("f4")
+    assert quiet_fit(X - X.mean(axis=0), max_iter=1).rank == channels - 1
+
+
+def test_a_source_of_less_than_one_step_is_not_rounding(rng):
+    S = sources(rng)
+    X = np.linalg.qr(rng.standard_normal((4, 4))).Q * [900, 700, 800, 0.8] @ S
+    assert fastica(X.round()).rank == 4
+
+
 def test_small_counts_are_not_taken_for_rounding(rng):
     S = rng.poisson(0.2, (2, 3000))
     assert_recovers(fastica([[1, 2], [1, 1]] @ S), S)

@@ -1,7 +1,7 @@
 """Find outliers: samples that lie far outside the rest, in a direction that does not recur.
 
 They distort the whitening however gentle g is. Heartbeats, blinks and spikes lie as far out, but
-they come back along the same line, and they are signal.
+they are smooth or come back along the same line, and they are signal.
 """
 
 import numpy as np
@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from ... import _scipy as scipy
 from ..._types import Array
 from ..blocks import Indices, Mask, blocks, subsample
-from ..thresholds import AT_REST, LONGEST_EVENT, MOST_OUTLIERS, RECURRENCE_LEVEL, SMOOTH
+from ..thresholds import LONGEST_EVENT, MOST_OUTLIERS, RECURRENCE_LEVEL, SHORTEST_WAVE, SMOOTH
+from .codes import at_a_rail
 from .whitening import principal
 
 SCATTER_ROUNDS = 10
@@ -26,10 +27,9 @@ def outliers(Z: NDArray, X: NDArray, kept: Mask) -> Indices:
     places = np.flatnonzero(kept)[far]
     if n == 1:  # with no directions to compare, take only what dwarfs all the rest
         return places[Z[0, far] ** 2 > max(limit, T / 20)]
-    genuine = ~_at_a_rail(X[:, places], subsample(X, 2000))
+    genuine = ~at_a_rail(X[:, places], subsample(X, 2000))
     if genuine.any():
-        points = calm[0] @ (Z[:, far[genuine]] - calm[1][:, None])
-        genuine[genuine] = _recurs(points, far[genuine], T)
+        genuine[genuine] = _is_signal(Z, far[genuine], calm)
     if not genuine.any():
         return places
     # What recurs widens the measure, by which a rare beat of the same heart is no longer far.
@@ -97,29 +97,34 @@ def _spread_out(points: Array, T: int) -> Array:
     return white
 
 
-def _recurs(points: Array, times: Indices, T: int) -> Mask:
+def _is_signal(Z: NDArray, times: Indices, calm: Metric) -> Mask:
     """Say which far samples belong to a run that is smooth, or of which at least half recurs.
 
-    A run is a stretch of far samples, and a long one is several events. The peak of an event
-    gives its direction.
+    A run is a stretch of far samples, and a long one is several events.
     """
     begins = np.diff(times, prepend=-np.inf) > 2
-    run = begins.cumsum() - 1
-    firsts = (np.arange(len(times)) - np.flatnonzero(begins)[run]) % LONGEST_EVENT == 0
+    run, starts = begins.cumsum() - 1, np.flatnonzero(begins)
+    points = calm[0] @ (Z[:, times] - calm[1][:, None])
+    between = sum(Z[:, (times + step).clip(0, Z.shape[1] - 1)] for step in (-1, 1)) / 2
+    sizes = [_squares(calm[0] @ (Z[:, times] - between)), _squares(points)]
+    bend, peak = np.sqrt(np.maximum.reduceat(sizes, starts, axis=1))
+    firsts = (np.arange(len(times)) - starts[run]) % LONGEST_EVENT == 0
+    recurring = np.bincount(run[firsts], _recurs(points, firsts, Z.shape[1]))
+    smooth = (bend < SMOOTH * peak) & (np.bincount(run) >= SHORTEST_WAVE)
+    return (smooth | (2 * recurring >= np.bincount(run[firsts])))[run]
+
+
+def _recurs(points: Array, firsts: Mask, T: int) -> Mask:
+    """Say which events recur. Each begins at one of the firsts; its peak gives its direction."""
     if firsts.sum() < 2:
-        return np.zeros(len(times), dtype=bool)
+        return np.zeros(1, dtype=bool)
     spread = _spread_out(points, T)
-    units = _units(spread)
-    # In a waveform each sample's direction recurs in the next, however the beats differ.
-    alike = ~begins & ((units * np.roll(units, 1, axis=1)).sum(axis=0) > SMOOTH)
-    smooth = np.bincount(run, alike) >= np.maximum(np.bincount(run) / 2, LONGEST_EVENT)
     peaks = np.lexsort((-_squares(spread), firsts.cumsum()))[firsts]
-    core, points = _clustered(units[:, peaks]), points[:, peaks]
+    core, points = _clustered(_units(spread[:, peaks])), points[:, peaks]
     # The fringe of a cluster is off its line by no more than the other sources could explain.
     lines = subsample(_units(points[:, core]), 100)
     off = _squares(points) - ((points.T @ lines) ** 2).max(axis=1, initial=-np.inf)
-    recurring = np.bincount(run[firsts], core | (off < ordinary_limit(len(points), T)))
-    return (smooth | (2 * recurring >= np.bincount(run[firsts])))[run]
+    return core | (off < ordinary_limit(len(points), T))
 
 
 def _clustered(units: Array) -> Mask:
@@ -141,21 +146,6 @@ def _clustered(units: Array) -> Mask:
     # Beside a tight cluster, a glitch has many neighbours too, but they are closer to each other.
     member = angles <= 3**2 * angles[nearest]
     return (member & (chances * len(ranks) * count < RECURRENCE_LEVEL)).any(axis=1)
-
-
-def _at_a_rail(far: NDArray, typical: NDArray) -> Mask:
-    """Mark far samples that repeat a channel's extreme value: clipping, or a code such as -9999.
-
-    They recur, but not as a source would, for the other sources would be added to it.
-    """
-    railed = np.zeros(far.shape[1], dtype=bool)
-    for values, usual in zip(far, typical):
-        for rail in values.min(), values.max():
-            hits, rest = values == rail, usual[usual != rail]
-            if hits.sum() > 1 and len(rest) and not rest.min() < rail < rest.max():
-                never_rests = np.unique(rest, return_counts=True)[1].max() < AT_REST * len(rest)
-                railed |= hits & never_rests
-    return railed
 
 
 def _gap(distances: NDArray, least: float) -> float:

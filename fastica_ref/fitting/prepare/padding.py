@@ -5,29 +5,14 @@ from numpy.typing import NDArray
 
 from ..._types import Array
 from ..blocks import Mask, blocks, subsample
-from ..thresholds import AT_REST, CODE_GAP, FEWEST_COPIES
+from ..thresholds import AT_REST, FEWEST_COPIES
+from .codes import coded
 
 
 def padding(X: NDArray) -> Mask:
     """Mark the samples that hold no measurement in some channel, however many they are."""
     few = subsample(X, 2000).astype(float)
-    padded, ordered = _copies(X, few), np.sort(few)
-    for row in np.flatnonzero((ordered[:, 1:] == ordered[:, :-1]).any(axis=1)):
-        for code in _codes(few[row]):
-            padded |= X[row] == code
-    return padded
-
-
-def _codes(channel: Array) -> Array:
-    """Return the values that repeat exactly, far from any other, in a channel that never rests.
-
-    No source makes them, for the other sources would be added to it.
-    """
-    levels, counts = np.unique(channel, return_counts=True)
-    quartiles = levels[[len(levels) // 4, 3 * len(levels) // 4]]
-    apart = np.diff(levels, prepend=-np.inf, append=np.inf) > CODE_GAP * np.ptp(quartiles)
-    coded = apart[:-1] & apart[1:] & (counts > 1)
-    return levels[coded & (counts[~coded].max(initial=0) < AT_REST * counts[~coded].sum())]
+    return _copies(X, few) | coded(X, few)
 
 
 def _copies(X: NDArray, few: Array) -> Mask:
@@ -55,7 +40,8 @@ def _on_a_few_lines(offsets: Array) -> bool:
     distances = np.linalg.norm(offsets, axis=0)
     if np.ptp(distances) < 0.1 * distances.mean():  # from far enough away, everything lines up
         return False
-    _, sizes, white = np.linalg.svd(offsets / distances, full_matrices=False)
+    directions = offsets[:, distances > 0] / distances[distances > 0]  # a tail can underflow
+    _, sizes, white = np.linalg.svd(directions, full_matrices=False)
     white = white[sizes > 1e-4 * sizes[0]]
     white /= np.linalg.norm(white, axis=0) + 1e-300
     return bool((np.abs(white[:, ::10].T @ white) > 0.9999).mean(axis=1).max() > AT_REST)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..._types import Array
 from ..blocks import Mask, blocks, project, row_sums, subsample
-from ..thresholds import ALWAYS_DROPPED, NEVER_DROPPED
+from ..thresholds import ALWAYS_DROPPED, LOST_BITS, NEVER_DROPPED, ROUNDING
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +89,7 @@ def principal(X: NDArray, kept: Mask | None = None, stored: bool = False) -> Pri
         few = subsample(X, 2000)
         few = few if kept is None else few[:, subsample(kept[None], 2000)[0]]
         rounding = np.linalg.norm(axes.T * ([_rounding_step(x) for x in few] * scale), axis=1)
-        floor = np.clip(rounding, floor, NEVER_DROPPED * sizes[0])
+        floor = np.clip(ROUNDING * rounding, floor, NEVER_DROPPED * sizes[0])
     order = np.argsort(sizes <= floor, kind="stable")
     return Principal(mean, deviation, axes[:, order], sizes[order], int((sizes > floor).sum()))
 
@@ -100,13 +100,14 @@ def _rounding_step(channel: NDArray) -> float:
     peak = np.abs(levels).max()
     with np.errstate(over="ignore"):
         kind = next(t for t in ("f2", "f4", "f8") if (levels.astype(t) == levels).all())
-    spacing = float(np.finfo(kind).eps) * peak
+    spacing = LOST_BITS * float(np.finfo(kind).eps) * peak
     grids, written = [10.0**-decimals for decimals in range(10)], 0.0
     if len(levels) > 50:  # enough for two of them to be neighbours on the grid
         grids.insert(0, np.diff(levels).min())
         sizes = np.abs(levels[np.abs(levels) > 1e-12 * peak])
         decades = 10 ** np.floor(np.log10(sizes))  # text often has a fixed number of digits
-        written = decades.max() * next((s for s in grids[1:] if _whole(sizes / decades / s)), 0)
+        digit = next((step for step in grids[1:] if _whole(sizes / decades / step)), 0)
+        written = digit * np.sqrt(np.mean(decades**2))
     for step in grids:
         if step > 1e-12 * peak and _whole(np.diff(levels) / step):
             exact = channel.dtype.kind != "f" or kind == "f2"
