@@ -155,8 +155,8 @@ def contraction(w, Z, g, dg):
 
 def contraction__numerically(w, Z, g, dg):
     here = step(w, Z, g, dg)
-    moves = [step(w + 1e-6 * d, Z, g, dg) - here for d in linalg.null_space(w[None]).T]
-    return linalg.svdvals(moves)[0] / 1e-6
+    moves = [step(w + 1e-4 * d, Z, g, dg) - here for d in linalg.null_space(w[None]).T]
+    return linalg.svdvals(moves)[0] / 1e-4
 
 
 def project_out(w, found):

@@ -107,6 +107,13 @@ SLIPS = [
     ("symmetric_mixed", "new, k", "new, k - 1", "step-count"),
     ("symmetric_mixed", "return new,", "return W,", "old-iterate"),
     ("remove_component", "Y[k]", "Y[0]", "remove-component"),
+    ("agreement", "(-C)", "(-C * C)", "sum-of-squares"),
+    (
+        "suspect_pair",
+        "C = ",
+        "return np.argsort(abs(stats.kurtosis(Y, axis=1)))[:2]; C = ",
+        "shape-not-dependence",
+    ),
     ("agreement", "C[rows, partners]", "np.sort(C[rows, partners])", "agreement"),
     ("best_order", "i: alpha[i]", "i: -alpha[i]", "worst-first"),
     ("best_order", "2 * alpha[i] + 1", "alpha[i]", "no-inherited-error"),

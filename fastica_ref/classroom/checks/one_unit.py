@@ -127,12 +127,15 @@ def check_contraction(answer: Answer, rng: Generator, n: int) -> None:
         return (ahead - behind) @ scipy.linalg.null_space(w[None]) / 2e-5
 
     for source in (0, 1):  # lambda is positive for the first and negative for the second
-        while True:  # in the plane, draw until it shows whether errors along w are left out
+        # Draw until 1% of the rate is more than the error of a finite difference and, in the
+        # plane, until it shows whether errors along w are left out.
+        while True:
             Z = A @ sources(rng, n, 3000)
             w = one_unit(Z, c, A[:, source], tol=None, max_iter=30).W
             slopes = slopes_at(w, Z, scipy.linalg.null_space(w[None]).T)
             right, length = np.linalg.norm(slopes, 2), np.linalg.norm(update(w, Z, c))
-            if n > 2 or 1e-3 < right < 0.9 * np.linalg.norm(slopes_at(w, Z, np.eye(n)), 2):
+            along_w = n > 2 or right < 0.9 * np.linalg.norm(slopes_at(w, Z, np.eye(n)), 2)
+            if right > 0.01 and along_w:
                 break
         got = numbers(call(answer, w, Z, g, dg), ())
         if not close(got / right, 1, 1e-2):

@@ -101,17 +101,19 @@ def check_agreement(answer: Answer, rng: Generator, n: int) -> None:
     got = numbers(call(answer, Y, shuffled), (n,))
     if not close(got, right, 1e-2):
         blame({"order-of-first": close(np.sort(got), np.sort(right), 1e-2)}, "order-assumed")
-    # Both of the first two rows of Y resemble row 0 of `crowded` most, but only one may have it.
-    crowded = other.copy()
-    crowded[:2] = np.array([[0.7, 0.6], [0.1, 0.4]]) @ Y[:2] + np.sqrt([[0.15], [0.83]]) * noise[:2]
-    # Here the best single pair is not part of the best pairing.
-    tempting = other.copy()
-    tempting[:2] = np.array([[0.7, 0.6], [0.6, 0]]) @ Y[:2] + np.sqrt([[0.15], [0.64]]) * noise[:2]
+
+    def with_first_two(R: list[list[float]]) -> Array:
+        rest = np.sqrt(1 - np.square(R).sum(axis=1, keepdims=True))
+        return np.vstack([R @ Y[:2] + rest * noise[:2], other[2:]])
+
     for second, wanted, key in (
         (-shuffled, right, "signed-correlation"),
         (3 * shuffled + offsets(rng, n), right, "covariance-for-correlation"),
-        (crowded, np.r_[0.7, 0.4, right[2:]], "shared-partner"),
-        (tempting, np.r_[0.6, 0.6, right[2:]], "greedy-pairing"),
+        # Both of the first two rows of Y resemble row 0 most, but only one may have it.
+        (with_first_two([[0.7, 0.6], [0.1, 0.4]]), np.r_[0.7, 0.4, right[2:]], "shared-partner"),
+        # The best single pair is not part of the best pairing.
+        (with_first_two([[0.7, 0.6], [0.6, 0]]), np.r_[0.6, 0.6, right[2:]], "greedy-pairing"),
+        (with_first_two([[0.8, 0.5], [0.5, 0.1]]), np.r_[0.5, 0.5, right[2:]], "sum-of-squares"),
     ):
         require(close(numbers(call(answer, Y, second), (n,)), wanted, 1e-2), key)
 
@@ -134,3 +136,6 @@ def check_suspect_pair(answer: Answer, rng: Generator, n: int) -> None:
         require(finds(rng.uniform(size=(size, T))), "negative-dependence")
     for _ in range(3):
         require(finds(rng.laplace(size=(size, T)), 30 * offsets(rng, size)), "no-centring")
+    for _ in range(3):  # the separated rows are nearer the Gaussian than the mixed ones
+        S = np.vstack([rng.laplace(size=(2, T)), rng.triangular(-1, 0, 1, (n, T))])
+        require(finds(S), "shape-not-dependence")
