@@ -62,7 +62,7 @@ def channels(values: ArrayLike, name: str) -> NDArray:
 def finite(X: NDArray, name: str) -> NDArray:
     """Return channels as they are, or name a sample that is NaN, infinite or too large."""
     with np.errstate(over="ignore", invalid="ignore"):  # one fast pass clears nearly all data
-        if X.dtype.kind != "f" or float(np.linalg.norm(X)) < LARGEST:
+        if X.dtype.kind != "f" or float(np.einsum("it,it->", X, X)) < LARGEST**2:
             return X
     if not (faulty := ~(np.abs(X.T) < np.float64(LARGEST))).any():
         return X

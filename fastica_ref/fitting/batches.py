@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .blocks import block_width, row_sums
+from . import blocks
 from .thresholds import BATCHES, CHANCE_CORRELATION, MOST_CORRELATION
 
 # Takes a block y, which it may overwrite. Returns g(y), and the sum of g'(y) along each row.
@@ -41,7 +41,7 @@ def moments(
         flat, slopes = g(z.reshape(rows, -1))
         shaped = flat.reshape(n, *z.shape[1:])
         products[some] += _products(shaped, z)
-        values[some, :, 0] += row_sums(shaped).T
+        values[some, :, 0] += blocks.row_sums(shaped).T
         square[:, 0] += np.vecdot(flat, flat) / count
         slope[:, 0] += slopes / count
     return Moments(products / length, values / length, square / length, slope / length)
@@ -59,7 +59,7 @@ def mean_products(first: NDArray, second: NDArray, f: Callable = np.asarray) -> 
 def _pieces(batches: NDArray) -> Iterator[tuple[slice, slice]]:
     """Yield the places of blocks: a few batches, or a part of one."""
     n, count, length = batches.shape
-    width = block_width(n)
+    width = blocks.block_width(n)
     several = max(width // length, 1)
     for first in range(0, count, several):
         for start in range(0, length, width):
@@ -67,7 +67,7 @@ def _pieces(batches: NDArray) -> Iterator[tuple[slice, slice]]:
 
 
 def _products(first: NDArray, second: NDArray) -> NDArray:
-    return first.transpose(1, 0, 2) @ second.transpose(1, 2, 0)
+    return blocks.products(first.transpose(1, 0, 2), second.transpose(1, 0, 2))
 
 
 def variance_of_mean(values: NDArray) -> NDArray:

@@ -46,6 +46,14 @@ def project(
     return result
 
 
+def products(first: NDArray, second: NDArray) -> NDArray:
+    """Return first @ second.mT. For a few long rows, their dot products take half the time."""
+    few = first.shape[-2] * second.shape[-2] <= 5**2 and first.shape[-1] > 500
+    if few and first.dtype == np.float32:
+        return np.vecdot(first[..., None, :], second[..., None, :, :])
+    return first @ second.mT
+
+
 def row_sums(block: NDArray) -> NDArray:
     """Sum along the last axis, three times as fast as ``sum`` does."""
     return block @ _ones(block.shape[-1], block.dtype)
@@ -59,9 +67,15 @@ def subsample(X: NDArray, size: int) -> NDArray:
     T = X.shape[1]
     if size >= T:
         return X
-    steps = np.arange(size + 1, dtype=np.int64)
-    edges = steps * T // size  # one sample from each stretch, so that none is taken twice
-    jitter = steps[:-1] ** 2 * 40503 & 0xFFFF  # multiples of the golden ratio, in units of 2^-16
-    chosen = (edges[:-1] + (jitter * (edges[1:] - edges[:-1]) >> 16)).astype(np.intp, copy=False)
+    chosen = _scattered(T, size)
     # take is the faster, but it would first copy an array of any other layout.
     return X.take(chosen, axis=1) if X.flags.c_contiguous else np.ascontiguousarray(X[:, chosen])
+
+
+@lru_cache(maxsize=8)
+def _scattered(T: int, size: int) -> Indices:
+    """Pick one of each stretch of samples, so that none is taken twice."""
+    steps = np.arange(size + 1, dtype=np.int64)
+    edges = steps * T // size
+    jitter = steps[:-1] ** 2 * 40503 & 0xFFFF  # multiples of the golden ratio, in units of 2^-16
+    return (edges[:-1] + (jitter * np.diff(edges) >> 16)).astype(np.intp)

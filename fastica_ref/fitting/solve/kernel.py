@@ -9,18 +9,18 @@ from numpy.typing import NDArray
 from ..._types import Array
 from ...contrasts import Contrast, logcosh
 from ..batches import Moments, Nonlinearity, in_batches, moments
-from ..blocks import blocks
+from ..blocks import blocks, products
 
 
 def update(W: NDArray, Z: NDArray, nonlinearity: Nonlinearity) -> Array:
     """Return E[g(Wz) z^T] - diag(E[g'(Wz)]) W, working in the precision of W."""
-    products, slopes = np.zeros(W.shape), np.zeros(len(W))
+    sums, slopes = np.zeros(W.shape), np.zeros(len(W))
     for block in blocks(Z):
         block = block.astype(W.dtype, copy=False)
         g, slope = nonlinearity(W @ block)
-        products += g @ block.T
+        sums += products(g, block)
         slopes += slope
-    return (products - slopes[:, None] * W) / Z.shape[1]
+    return (sums - slopes[:, None] * W) / Z.shape[1]
 
 
 def update_in_batches(W: NDArray, Z: NDArray, g: Nonlinearity) -> tuple[Array, Moments]:
