@@ -65,6 +65,7 @@ def clean(n, T, name):
 
 def seconds(method, X):
     """The median over five starts."""
+    time.sleep(0.5)  # OpenBLAS's threads spin on for a while after the method before
     times = []
     for seed in range(5):
         start = time.perf_counter()
