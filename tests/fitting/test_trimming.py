@@ -220,6 +220,18 @@ def test_sources_that_rest_together_are_not_padding(rng):
     assert not len(fit.left_out)
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("dtype", ["f8", "f2", "i2"])
+def test_no_mess_of_rests_codes_and_glitches_breaks_the_arithmetic(rng, dtype):
+    for _ in range(60):
+        n, T = rng.integers(2, 5), rng.choice([100, 700, 2500])
+        X = mixed(rng, 50 * sources(rng, n, T) * (rng.random((n, T)) < rng.choice([0.02, 1])))
+        X[rng.random(X.shape) < rng.choice([0, 0.001, 0.05, 0.4])] = -9999
+        X[:, rng.integers(T, size=3)] += rng.choice([0, 5000]) * rng.uniform(-1, 1, (n, 3))
+        fit = quiet_fit(X.astype(dtype), max_iter=3)
+        assert_allclose(fit.reconstruct(), X.astype(dtype), atol=1e-4)
+
+
 def test_a_few_spikes_in_two_channels_are_kept(rng):
     for _ in range(10):
         S = sources(rng, 2, 2000)

@@ -56,4 +56,4 @@ def _is_no_source(hits: NDArray, rest: NDArray, row: int) -> bool:
 
 def _beyond_chance(signs: Array) -> bool:
     """Whether any row leans to one sign, by four standard errors."""
-    return bool((signs.sum(axis=1) ** 2 > 4**2 * signs.shape[1]).any())
+    return bool((signs.sum(axis=1, dtype=float) ** 2 > 4**2 * signs.shape[1]).any())

@@ -74,6 +74,8 @@ def _far_samples(Z: NDArray) -> tuple[Indices, Metric]:
     if stretch * (longest + np.linalg.norm(metric[1])) < np.sqrt(limit):  # spares clean data a pass
         return np.empty(0, dtype=np.intp), metric
     calm = _distances(Z, metric) < limit
+    if np.count_nonzero(calm) <= n:  # the calmest differ only by rounding, which is no measure
+        return np.empty(0, dtype=np.intp), metric
     while not calm.all():
         far, metric = np.flatnonzero(~calm), _metric(Z, calm)
         calm[far] = _distances(Z[:, far], metric) < limit
@@ -88,12 +90,12 @@ def _spread_out(points: Array, T: int) -> Array:
     None counts for more than the median one, or it would flatten the others along its line. The
     sizes depend on the whitening in turn, so this is repeated, as for any M-estimate of scatter.
     """
-    white: NDArray = points
+    white = points
     for _ in range(SCATTER_ROUNDS):
         squares = _squares(white)
         capped = points * np.sqrt(np.minimum(np.median(squares) / squares, 1))
-        covariance = np.eye(len(points)) + capped @ capped.T / T
-        white = np.linalg.solve(np.linalg.cholesky(covariance), points)
+        variances, axes = np.linalg.eigh(capped @ capped.T / T)
+        white = (axes / np.sqrt(1 + np.abs(variances))).T @ points  # the rest have variance 1
     return white
 
 
