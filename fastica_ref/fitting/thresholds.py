@@ -8,7 +8,7 @@ does on data where it should act, and on data where it should not.
 ALWAYS_DROPPED = 1e-10  # a million times float64's rounding, as in the chapter's whiten
 NEVER_DROPPED = 3e-3  # 50 dB; or counts of 0, 1 and 2 would pass for rounding
 ROUNDING = 0.5  # of a step; rounding adds a deviation of 1 / sqrt(12) = 0.29 steps
-LOST_BITS = 2**5  # floats were rounded before a reference was subtracted, and were larger then
+FLOAT_STEPS = 32  # floats were rounded before a reference was subtracted, when they were larger
 
 # Outliers and padding. Calibrated: outliers.
 MOST_OUTLIERS = 0.15  # a larger share of the samples is part of the signal

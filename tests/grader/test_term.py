@@ -207,6 +207,8 @@ def test_scores_from_earlier_tests_are_flagged_and_their_changes_survive_a_merge
     rows = grade({"b.ipynb": work}, folder="late")
     assert ["recheck" in rows[name]["status"] for name in "ab"] == [True, False]
     assert "recheck" not in grade({})["a"]["status"]
+    for step in "submitted", "autograded":  # as Jupyter leaves them
+        (course / step / "a/quiz/.ipynb_checkpoints").mkdir()
     assert main(["merge", str(course), "quiz", "a", "c"]) == 0
     assert "Score changed from 2 to 0" in read_sheet(course, "quiz")["c"]["notes"]
 

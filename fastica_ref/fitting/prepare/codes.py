@@ -49,9 +49,8 @@ def _is_no_source(hits: NDArray, rest: NDArray, row: int) -> bool:
     middle = np.median(rest, axis=1, keepdims=True)
     usual, moved = np.sign(rest - middle), np.sign(hits - middle)
     varies = (hits != hits[:, :1]).any(axis=1) & (np.arange(len(rest)) != row)
-    return _beyond_chance(np.delete(usual * usual[row], row, 0)) or not _beyond_chance(
-        moved[varies]
-    )
+    shares_sources = _beyond_chance(np.delete(usual * usual[row], row, axis=0))
+    return shares_sources or not _beyond_chance(moved[varies])
 
 
 def _beyond_chance(signs: Array) -> bool:

@@ -14,7 +14,7 @@ from ..thresholds import LONGEST_EVENT, MOST_OUTLIERS, RECURRENCE_LEVEL, SHORTES
 from .codes import at_a_rail
 from .whitening import principal
 
-SCATTER_ROUNDS = 10
+SCATTER_ROUNDS = 10  # of the M-estimate in _spread_out
 Metric = tuple[Array, Array]  # a whitener and a mean, which measure Mahalanobis distance
 
 

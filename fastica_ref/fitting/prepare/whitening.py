@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..._types import Array
 from ..blocks import Mask, blocks, project, row_sums, subsample
-from ..thresholds import ALWAYS_DROPPED, LOST_BITS, NEVER_DROPPED, ROUNDING
+from ..thresholds import ALWAYS_DROPPED, FLOAT_STEPS, NEVER_DROPPED, ROUNDING
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +100,7 @@ def _rounding_step(channel: NDArray) -> float:
     peak = np.abs(levels).max()
     with np.errstate(over="ignore"):
         kind = next(t for t in ("f2", "f4", "f8") if (levels.astype(t) == levels).all())
-    spacing = LOST_BITS * float(np.finfo(kind).eps) * peak
+    spacing = FLOAT_STEPS * float(np.finfo(kind).eps) * peak
     grids, written = [10.0**-decimals for decimals in range(10)], 0.0
     if len(levels) > 50:  # enough for two of them to be neighbours on the grid
         grids.insert(0, np.diff(levels).min())

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import nbformat
@@ -99,7 +100,7 @@ def copy(course: Course, assignment: str, row: Record, target: Record) -> None:
     """Give the target a row's files and scores, and its marks and comments where it has any."""
     for step in ("submitted", "autograded"):
         origin, folder = (course.root / step / one.id / assignment for one in (row, target))
-        for path in origin.rglob("*.*py*"):
+        for path in filter(Path.is_file, origin.rglob("*.*py*")):
             course.publish(folder / path.relative_to(origin), path.read_bytes())
     with course.gradebook() as gradebook:
         source = gradebook.find_submission_notebook(assignment, assignment, row.id)

@@ -4,6 +4,7 @@ import itertools
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from nbgrader.api import MissingEntry
 
@@ -147,6 +148,7 @@ class Roster:
         with self.course.gradebook() as gradebook, suppress(MissingEntry):
             gradebook.remove_submission(self.assignment, row.id)
         for step in ("submitted", "feedback"):
-            for path in (self.course.root / step / row.id / self.assignment).rglob("*.*"):
+            folder = self.course.root / step / row.id / self.assignment
+            for path in filter(Path.is_file, list(folder.rglob("*"))):
                 self.course.back_up(path)
                 path.unlink()
