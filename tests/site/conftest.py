@@ -20,9 +20,14 @@ def visit(browser):
         complaints.append(f"request to {route.request.url}")
         route.abort()
 
+    def failed(request):
+        # The browser fetches the icon last, and gives it up if the page is left first.
+        if not (request.url.endswith("/favicon.svg") and request.failure == "net::ERR_ABORTED"):
+            complaints.append(f"no {request.url[:200]}: {request.failure}")
+
     context.route(lambda url: not url.startswith("file:"), block)
     page.on("pageerror", lambda error: complaints.append(str(error)))
-    page.on("requestfailed", lambda request: complaints.append(f"no {request.url[:200]}"))
+    page.on("requestfailed", failed)
     page.on("console", lambda line: line.type == "error" and complaints.append(line.text))
 
     def open_page(address):
