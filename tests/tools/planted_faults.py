@@ -57,7 +57,7 @@ FAULTS = {
         (ITERATIONS, swap("import orthogonalize", "import gram_schmidt as orthogonalize"),
          claim("log_start")),
     "a Laplace law of the wrong scale":
-        ("fastica_ref/laws.py", swap("scale=0.5**0.5", "scale=1"), claim("lambda_logcosh")),
+        ("fastica_ref/laws.py", swap("b = 0.5**0.5", "b = 1"), claim("lambda_logcosh")),
     "a wrong sign in g''":
         ("fastica_ref/contrasts.py", swap("-2 * a**2", "2 * a**2"), claim("step_over_prediction")),
     "whitening over T, not T - 1":
