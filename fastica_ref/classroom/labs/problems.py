@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ... import laws
 from ..._types import Array
 from ...whitening import whiten
 from .drawing import circle
@@ -11,10 +12,8 @@ TILT = 25  # degrees from the first axis to the first source
 
 def flat_and_peaked(n: int = 2, T: int = 4000, seed: int = 0) -> Array:
     """Return n sources of variance 1, uniform and Laplace in turn."""
-    rng = np.random.default_rng(seed)
-    return np.array(
-        [rng.laplace(0, 0.5**0.5, T) if k % 2 else 3**0.5 * rng.uniform(-1, 1, T) for k in range(n)]
-    )
+    kinds = laws.uniform(), laws.laplace()
+    return laws.sample([kinds[k % 2] for k in range(n)], T, seed)
 
 
 def square(T: int = 4000) -> Array:
