@@ -11,6 +11,7 @@ from .iterations import ConvergenceWarning, Run, deflation, one_unit, symmetric,
 from .metrics import align, amari_index, minimum_distance_index
 from .orthogonalization import gram_schmidt, orthogonalize, orthogonalize_iteratively
 from .populations import Population, population
+from .tables import read_channels
 from .theory import J_G, c_ij, contrast_gap, kurtosis_limit, kurtosis_recursion, lambda_
 from .whitening import Whitened, whiten
 
@@ -47,6 +48,7 @@ __all__ = [
     "orthogonalize",
     "orthogonalize_iteratively",
     "population",
+    "read_channels",
     "symmetric",
     "update",
     "whiten",

@@ -25,6 +25,7 @@ class FastICA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         mean_: The mean of each feature.
         n_iter_: The steps taken in all stages.
         result_: The whole :class:`fastica_ref.Fit`, whose arrays have channels as rows.
+            A pickled estimator keeps all of it but the samples.
 
     >>> import numpy as np
     >>> from fastica_ref.estimator import FastICA
@@ -44,6 +45,7 @@ class FastICA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         max_iter: int | None = None,
         random_state: Seed | np.random.RandomState = 0,
         trim: bool = True,
+        standardize: bool = True,
     ) -> None:
         self.n_components = n_components
         self.contrast = contrast
@@ -52,6 +54,7 @@ class FastICA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         self.max_iter = max_iter
         self.random_state = random_state
         self.trim = trim
+        self.standardize = standardize
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Fit the components of X, and return the estimator. ``y`` is ignored."""
@@ -69,6 +72,12 @@ class FastICA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         self.components_, self.mixing_, self.mean_ = fit.unmixing, fit.mixing, fit.mean
         self.n_iter_, self._n_features_out = fit.n_iter, len(fit.unmixing)
         return self
+
+    def __getstate__(self) -> dict:
+        state = dict(super().__getstate__())
+        if "result_" in state:
+            state["result_"] = self.result_.without_samples()
+        return state
 
     def transform(self, X: ArrayLike) -> Array:
         """Return the sources in X, of shape (samples, components)."""

@@ -17,7 +17,7 @@ def block_width(n: int) -> int:
     """The number of samples in a block of n rows."""
     width = min(BLOCK_ENTRIES // n, ONE_THREAD // n**2) // 16 * 16
     # Narrower blocks cost more than the threads risk.
-    return width if width >= 256 else max(2 * BLOCK_ENTRIES // n, 512)
+    return width if width >= 256 else max(BLOCK_ENTRIES // n, 512)
 
 
 def blocks(X: NDArray, kept: Mask | None = None) -> Iterator[NDArray]:
@@ -54,6 +54,11 @@ def products(first: NDArray, second: NDArray) -> NDArray:
     return first @ second.mT
 
 
+def squares(Z: NDArray) -> NDArray:
+    """Return the squared length of each sample."""
+    return np.einsum("it,it->t", Z, Z)
+
+
 def row_sums(block: NDArray) -> NDArray:
     """Sum along the last axis, three times as fast as ``sum`` does."""
     return block @ _ones(block.shape[-1], block.dtype)
@@ -62,8 +67,10 @@ def row_sums(block: NDArray) -> NDArray:
 _ones = lru_cache(maxsize=8)(np.ones)  # making them takes as long as the sum
 
 
-def subsample(X: NDArray, size: int) -> NDArray:
-    """Return ``size`` samples, in order and always the same. A stride would alias periodic data."""
+def subsample(X: NDArray, size: int, kept: Mask | None = None) -> NDArray:
+    """Return ``size`` kept samples, always the same. A stride would alias periodic data."""
+    if kept is not None:
+        return X[:, subsample(np.flatnonzero(kept)[None], size)[0]]
     T = X.shape[1]
     if size >= T:
         return X

@@ -12,22 +12,25 @@ if TYPE_CHECKING:
     from .result import Fit
 
 COLUMNS = 44
+NAMES = 32  # as many as can be read below the loadings
 
 
 def table(fit: "Fit", rows: int | None) -> str:
     """Return a line for each of the first ``rows`` components, and notes on the whole fit."""
-    (channels, n), T = fit.mixing.shape, fit.sources.shape[1]
+    (channels, n), T = fit.mixing.shape, fit.n_samples
     lines = [
         f"{_count(n, 'component')}, {_count(channels, 'channel')}, {T} samples",
-        "  # variance kurtosis  error reliable",
+        " #  share  kurt error stable reliable",
     ]
     for i, error in enumerate(fit.error[:rows]):
         # Where there is no point to spread around, an error bar would mislead.
-        meant = fit.doubts[i] in ("", "imprecise", "cut") or fit.misfit[i].any()
+        meant = fit.doubts[i] not in ("unconverged", "too short", "Gaussian")
         spread = f"{error:.3f}" if meant and error < 1 else "-"
+        stable = f"{fit.stability[i]:.2f}" if meant else "-"
         # Rounded first, so that an exact 6.25% prints alike everywhere.
         share, kurtosis = round(fit.variance_share[i], 9), round(fit.kurtosis[i], 9)
-        lines.append(f"{i:3} {share:8.1%} {kurtosis:z8.1f} {spread:>6} {_verdict(fit, i)}")
+        verdict = f"no: {fit.doubts[i]}" if fit.doubts[i] else "yes"
+        lines.append(f"{i:2} {share:6.1%} {kurtosis:z5.1f} {spread:>5} {stable:>6} {verdict}")
     notes = [f"Group: {', '.join(map(str, group))}." for group in fit.groups]
     if hidden := len(fit.doubts[rows:]) if rows is not None else 0:
         notes.insert(0, f"... and {hidden} more: print(fit.table())")
@@ -45,6 +48,9 @@ def table(fit: "Fit", rows: int | None) -> str:
         notes.append(f"Left out {fit.padding} samples of padding.")
     if outliers := len(fit.left_out) - fit.padding:
         notes.append(f"Left out {_count(outliers, 'outlier')}.")
+    if len(fit.left_out):
+        notes.append(f"Energy left out: {fit.energy_left_out:.1%}.")
+    notes += [f"A code? {value:g} in channel {name}." for name, value in fit.possible_codes]
     ending = "Converged" if fit.converged else "Did not converge"
     notes.append(ending + (", with damping." if fit.damped else "."))
     return "\n".join(textwrap.fill(line, COLUMNS, subsequent_indent="  ") for line in lines + notes)
@@ -59,19 +65,18 @@ def figure(
 
     from ..plots import COLOURS, GREY
 
-    n = len(fit.sources)
-    shown = np.arange(n)[slice(8) if components is None else np.atleast_1d(components)]
+    n, channels = fit.unmixing.shape
+    chosen = np.atleast_1d(np.arange(min(n, 8)) if components is None else components)
+    shown = np.arange(n)[chosen if chosen.size else []]
+    names = [str(name) for name in fit.channels or ()]
     layout: list = [[f"trace {row}", f"loadings {row}"] for row in range(len(shown))]
-    layout.append(["spectrum"] * 2)
     result, axes = plt.subplot_mosaic(
-        layout, figsize=(6.4, 2.3 + 0.85 * len(shown)), width_ratios=[5, 2], layout="constrained"
+        [*layout, ["spectrum"] * 2],
+        figsize=(6.4, 2.3 + 0.85 * len(shown)),
+        width_ratios=[5, 2 if len(names) <= 10 else 7],
+        layout="constrained",
     )
-    time = np.arange(fit.sources.shape[1])[samples] / (rate or 1)
-    # Divided by each channel's size, a loading is the channel's correlation with the component.
-    basis, rest = fit._remainder
-    rest = np.delete(rest, fit.left_out, axis=1)
-    spare = np.vecdot(basis @ (rest @ rest.T), basis) / (rest.shape[1] - 1)
-    sizes = np.sqrt((fit.mixing**2).sum(axis=1) + spare) + 1e-300
+    time = np.arange(fit.n_samples)[samples] / (rate or 1)
     for row, i in enumerate(shown):
         trace, bars = axes[f"trace {row}"], axes[f"loadings {row}"]
         colour = COLOURS[0 if fit.reliable[i] else 1]
@@ -81,29 +86,28 @@ def figure(
         title = f"{i}: {fit.doubts[i] or 'reliable'}{together if group else ''}"
         trace.set_title(title, loc="left", fontsize=10)
         trace.set(xmargin=0, yticks=[])
-        bars.stairs(
-            fit.mixing[:, i] / sizes, np.arange(len(sizes) + 1) - 0.5, fill=True, color=colour
-        )
+        loadings = fit.mixing[:, i] / (fit._deviation + 1e-300)
+        bars.stairs(loadings, np.arange(channels + 1) - 0.5, fill=True, color=colour)
         bars.axhline(0, color=GREY, linewidth=0.5)
-        bars.set(ylim=(-1, 1), yticks=[-1, 1], title="" if row else "loadings")
-        for ax in trace, bars:
-            ax.tick_params(labelbottom=row == len(shown) - 1)
+        bars.set(ylim=(-1, 1), yticks=[-1, 1], xmargin=0)
         bars.xaxis.set_major_locator(MaxNLocator(4, integer=True))
-        if fit.channels and len(sizes) <= 10:
-            names = [str(name) for name in fit.channels]
-            bars.set_xticks(range(len(sizes)), names, rotation=90, parse_math=False)
-    trace.set(xlabel="time (s)" if rate else "sample")
-    bars.set(xlabel="channel")
+        heading = "loadings"
+        if names:
+            heading = f"most in {names[np.abs(loadings).argmax()]}"
+            ticks = range(0, channels, -(-channels // NAMES))
+            size = 9 if channels <= 20 else 7
+            bars.set_xticks(ticks, names[:: ticks.step], rotation=90, size=size, parse_math=False)
+        bars.set_title(heading, fontsize=10, parse_math=False)
+        last = row == len(shown) - 1
+        for ax, label in (trace, "time (s)" if rate else "sample"), (bars, "channel"):
+            ax.tick_params(labelbottom=last)
+            ax.set(xlabel=label if last else "")
     ax = axes["spectrum"]
     ax.semilogy(np.arange(n), fit.spectrum[:n], "o", color=COLOURS[0])
     ax.semilogy(np.arange(n, fit.rank), fit.spectrum[n:], ".", color=GREY)
     ax.set(xlabel="principal direction", ylabel="share", ylim=(fit.spectrum.min() / 10, 2))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     return result
-
-
-def _verdict(fit: "Fit", i: int) -> str:
-    return f"no: {fit.doubts[i]}" if fit.doubts[i] else "yes"
 
 
 def _count(number: int, noun: str) -> str:

@@ -8,17 +8,12 @@ from numpy.typing import ArrayLike
 from .._types import Array, Seed
 from ..contrasts import ContrastLike, as_contrast
 from .assess import advice, verdicts
-from .blocks import UFUNC_BUFFER, Indices, blocks, project
+from .blocks import UFUNC_BUFFER, Indices, project
 from .prepare import inputs
-from .prepare.padding import padding
-from .prepare.trimming import whiten_and_trim
 from .result import Fit
 from .solve import kernel
-from .solve.rotation import Rotation
-from .solve.solver import Solver, nearest_orthogonal
-from .thresholds import CLOSE_CUT
-
-STEPS = 2000
+from .solve.options import Options
+from .trim.trimming import energy_left_out, trim_and_separate
 
 
 @np.errstate()  # restores NumPy's buffer size on return
@@ -32,23 +27,26 @@ def fastica(
     rng: Seed = 0,
     progress: bool = False,
     trim: bool = True,
+    standardize: bool = True,
 ) -> Fit:
     """Separate a recording into independent components, and say which of them to trust.
 
     Args:
         X: Real data of shape (channels, samples), in any units. It is not modified.
-        n_components: How many principal components to keep, after scaling each channel to unit
-            variance; or, below 1, the share of that variance to keep. By default, the rank of X.
+        n_components: How many principal directions to keep; or, below 1, the share of
+            ``Fit.spectrum`` to keep. By default, the rank of X.
         contrast: "auto" fits the best g to each component. Otherwise "logcosh", "gauss",
             "kurtosis", "skew", or a Contrast.
         algorithm: "symmetric" or "deflation".
         tol: Stop when the next step would change no row of W by this much, as 1 - abs(w_new . w).
             Damped steps are short, so they go on to a stricter limit: by default, 1e-10.
-        max_iter: The most steps to take in all stages together. By default 2000, or for
+        max_iter: The most steps for all stages of one separation. By default 2000, or for
             deflation, whose steps move one row each, 2000 for each component.
         rng: A seed or a NumPy generator, for the start. Reliable components hardly depend on it.
         progress: Whether to show each step on standard error.
         trim: Whether to leave padding and outliers out of the fit.
+        standardize: Whether to scale each channel to unit variance before the principal
+            directions are found. Pass False if the channels share a unit and a level of noise.
 
     Returns:
         The sources, the matrices and the verdicts. Print it to see them as a table.
@@ -60,6 +58,7 @@ def fastica(
         ConvergenceWarning: If the steps ran out.
         GaussianSourcesWarning: If some components pass for Gaussian.
         UnreliableComponentsWarning: If there is another reason to doubt a component.
+        UserWarning: If a value that was fitted may be a code for missing data.
 
     >>> import numpy as np
     >>> from fastica_ref import fastica
@@ -72,61 +71,59 @@ def fastica(
     1.0
     """
     np.setbufsize(UFUNC_BUFFER)
-    inputs.check_options(n_components, algorithm, tol, max_iter)
     named = None if contrast == "auto" else kernel.from_contrast(as_contrast(contrast))
-    data, deflate = inputs.read(X, n_components), algorithm == "deflation"
+    seed = int(np.random.default_rng(rng).integers(2**62))
+    options = Options(n_components, named, algorithm, tol, max_iter, seed, progress, standardize)
+    data, names = inputs.read(X, n_components), inputs.labels(X)
 
-    # 1 and 2. Whiten, and trim.
-    padded = padding(data) if trim else np.zeros(data.shape[1], dtype=bool)
-    space, white, kept = whiten_and_trim(data, padded, n_components, tol, trim)
-    n = space.count(n_components)
-
-    # 3 to 5. Iterate, fit the contrast, and escape mixtures. The start is drawn among the
-    # channels, because the signs of the principal axes depend on the LAPACK in use.
-    start = np.random.default_rng(rng).standard_normal((n, len(data))) @ space.axes[:, :n]
-    solver = Solver(max_iter or STEPS * (n if deflate else 1), progress, white.dtype.type)
-    rotation = Rotation(solver, named, deflate)
-    W, g, mixed = rotation.find(white[:n], nearest_orthogonal(start), tol)
+    separation, trimming = trim_and_separate(data, options, trim)
+    space, W, solver = separation.space, separation.W, separation.rotation.solver
     if progress:
         print(file=sys.stderr)
+    if n_components is not None and n_components > space.rank:
+        raise ValueError(
+            f"n_components is {n_components}, but X has rank {space.rank}: the other directions "
+            f"are flat, or hold only rounding. Pass at most {space.rank}, or leave it out."
+        )
+    found = verdicts.assess(separation, options)
+    del separation  # to make room for the sources
 
-    # 6 to 8. Measure the error, test the model, and judge.
-    for block in blocks(white[:n]):
-        block[:] = W.astype(white.dtype) @ block
-    evidence = verdicts.gather(white, n, g, rotation.last, deflate)
-    del white, block, rotation  # to make room for the sources
-    close_cut = n < space.rank and space.sizes[n] > CLOSE_CUT * space.sizes[n - 1]
-    doubts, groups = verdicts.judge(evidence, mixed, solver.converged, close_cut)
-
-    # 9. Fix the order and the signs, and unmix every sample.
+    n = len(W)
     loadings = space.axes[:, :n] * space.sizes[:n] @ W.T
-    shares = (loadings**2).sum(axis=0) / np.count_nonzero(space.deviation)
-    order, signs = _arrangement(loadings, shares, evidence.kurtosis)
+    shares = (loadings**2).sum(axis=0) / np.count_nonzero(space.unit)
+    order, signs = _arrangement(loadings, shares, found.kurtosis)
     unmixing = (signs[:, None] * W @ space.whitener(n))[order]
     number, pairs = np.argsort(order), np.ix_(order, order)
+    left_out = np.flatnonzero(~trimming.kept)
+    energy = energy_left_out(data, trimming.kept, space.mean, space.unit) if len(left_out) else 0
     fit = Fit(
         sources=project(unmixing, data, space.mean),
         unmixing=unmixing,
-        mixing=(space.deviation[:, None] * loadings * signs)[:, order],
+        mixing=(space.unit[:, None] * loadings * signs)[:, order],
         mean=space.mean,
-        channels=inputs.labels(X),
+        channels=names,
+        n_samples=data.shape[1],
         spectrum=space.spectrum,
         variance_share=shares[order],
-        kurtosis=evidence.kurtosis[order],
-        standard_error=evidence.standard_error[pairs],
-        misfit=evidence.misfit.leaks[pairs],
-        cut_error=evidence.misfit.cut[order],
-        independent=evidence.look_independent(mixed),
-        doubts=tuple(doubts[i] for i in order),
-        groups=tuple(sorted(tuple(sorted(number[group].tolist())) for group in groups)),
-        left_out=np.flatnonzero(~kept),
-        padding=int(np.count_nonzero(padded)),
+        kurtosis=found.kurtosis[order],
+        standard_error=found.standard_error[pairs],
+        stability=found.stability[order],
+        misfit=found.misfit.leaks[pairs],
+        cut_error=found.misfit.cut[order],
+        independent=found.independent,
+        doubts=tuple(found.doubts[i] for i in order),
+        groups=tuple(sorted(tuple(sorted(number[group].tolist())) for group in found.groups)),
+        left_out=left_out,
+        padding=trimming.padding,
+        energy_left_out=energy,
+        possible_codes=tuple((names[row] if names else row, x) for row, x in trimming.unsure),
         converged=solver.converged,
         n_iter=solver.n_iter,
         damped=solver.damped,
+        _deviation=space.deviation,
         _remainder=space.remainder(data, n),
     )
-    advice.warn(fit.doubts, fit.groups, solver.max_iter)
+    advice.warn(fit)
     return fit
 
 

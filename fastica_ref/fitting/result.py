@@ -1,6 +1,7 @@
 """What ``fastica`` returns."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -28,24 +29,30 @@ class Fit:
         mixing: Shape (channels, components). Column i is how source i shows in the channels.
         mean: The mean of each channel.
         channels: The names of the rows if X was a DataFrame; otherwise None.
-        spectrum: The share of the variance along each principal direction, cut or not, with the
-            channels scaled to unit variance.
-        variance_share: The share of a channel's variance that each component explains,
-            averaged over the channels.
+        n_samples: The number of samples in X.
+        spectrum: The eigenvalues of the channels' correlation matrix, as shares of their sum.
+            With ``standardize=False``, those of the covariance: shares of the total variance.
+        variance_share: The share of a channel's variance that each component explains, averaged
+            over the channels. With ``standardize=False``, its share of the total variance.
         kurtosis: The excess kurtosis of each component, 0 for a Gaussian.
         standard_error: At [i, j], the predicted spread of the leak of source j into estimate i,
             if the model holds.
+        stability: The correlation of each component with its match in a fit of half the samples.
+            Where the standard errors are small, it is predicted from them.
         misfit: At [i, j], the size of leak into component i that its dependence on component j
             suggests; 0 if no test finds more than chance.
         cut_error: For each component, the estimated size of what ``n_components`` mixed into it.
         independent: Whether the components look independent, of each other and of what was cut.
         doubts: For each component, "" if it is reliable; otherwise "unconverged", "too short",
-            "Gaussian", "too slow", "drift", "cut", "dependent", "mixed" or "imprecise".
+            "Gaussian", "cut", "dependent" or "imprecise".
         groups: Tuples of components that are separated from the rest, but not from each other.
-            Keep or remove each whole.
+            Keep or remove each whole. None holds over four fifths of the components.
         left_out: The indices of the samples that the fit ignored. ``sources`` includes them.
         padding: How many of those were copies of one sample, or held a code for a missing value.
             The others were outliers.
+        energy_left_out: Their share of the sum of squares about ``mean``, in the units of
+            ``spectrum``.
+        possible_codes: Pairs of a channel and a value that was fitted, but may mark missing data.
         converged: Whether the last stage met the tolerance.
         n_iter: The steps taken in all stages.
         damped: Whether plain steps failed to settle, so that damped ones were taken.
@@ -56,10 +63,12 @@ class Fit:
     mixing: Array
     mean: Array
     channels: Labels | None
+    n_samples: int
     spectrum: Array
     variance_share: Array
     kurtosis: Array
     standard_error: Array
+    stability: Array
     misfit: Array
     cut_error: Array
     independent: bool
@@ -67,9 +76,12 @@ class Fit:
     groups: tuple[tuple[int, ...], ...]
     left_out: Indices
     padding: int
+    energy_left_out: float
+    possible_codes: tuple[tuple[Hashable, float], ...]
     converged: bool
     n_iter: int
     damped: bool
+    _deviation: Array  # of each channel
     _remainder: tuple[Array, Array]  # two factors of the part of X that no component holds
 
     @property
@@ -86,9 +98,11 @@ class Fit:
     def error(self) -> Array:
         """The predicted size of all that leaks into each component, whose own size is 1.
 
-        It adds ``standard_error``, ``misfit`` and ``cut_error`` in squares.
+        It adds ``misfit``, ``cut_error`` and the error of chance in squares. That is the larger
+        of what ``standard_error`` and ``stability`` give.
         """
-        return np.sqrt((self.standard_error**2 + self.misfit**2).sum(axis=1) + self.cut_error**2)
+        chance = np.maximum((self.standard_error**2).sum(axis=1), 1 - self.stability**2)
+        return np.sqrt(chance + (self.misfit**2).sum(axis=1) + self.cut_error**2)
 
     def transform(self, X: ArrayLike) -> Array:
         """Return the sources in new data X, of shape (channels, samples), from the same sensors.
@@ -124,6 +138,7 @@ class Fit:
             data, rows = read_new(X, len(self.mean), self.channels)
             unwanted = project(self.unmixing[removed][:, rows], data, self.mean[rows])
             return data - self.mixing[rows][:, removed] @ unwanted
+        self._require_samples()
         channels = self.mixing * ~removed @ self.sources
         channels += self.mean[:, None]
         if self._remainder[0].size:
@@ -150,7 +165,20 @@ class Fit:
         Returns:
             A new pyplot figure. A loading is a channel's correlation with the component.
         """
+        self._require_samples()
         return display.figure(self, components, rate, samples)
+
+    def without_samples(self) -> "Fit":
+        """Return a copy with no ``sources`` and nothing else of the samples, small to store."""
+        nothing = np.empty((len(self.sources), 0))
+        return replace(self, sources=nothing, _remainder=(nothing, nothing.T))
+
+    def _require_samples(self) -> None:
+        if not self.sources.size:
+            raise ValueError(
+                "This fit was stored without its samples. Pass them to transform, or as X to "
+                "reconstruct."
+            )
 
     def __repr__(self) -> str:
         return self.table(ROWS_SHOWN if len(self.sources) <= ROWS_SHOWN else ROWS_SHOWN // 2)

@@ -16,7 +16,7 @@ from picard import picard
 from sklearn.decomposition import FastICA
 
 from fastica_ref import amari_index, datasets, fastica, laws
-from tests.fitting import broken, problems
+from tests.fitting import broken, problems, random_problems
 from tests.fitting.problems import mixing, pairing, sources
 
 SIZES = [(4, 10_000), (64, 20_000), (4, 1_000_000), (16, 200_000), (64, 100_000)]
@@ -100,6 +100,26 @@ def speed():
         show(f"Milliseconds, {title}", ["Size", *methods], rows)
 
 
+def hard_speed():
+    kinds = {
+        "Student's t3, 16 × 200,000": lambda rng: rng.standard_t(3, (16, 200_000)),
+        "Shared loudness, 32 × 100,000": lambda rng: problems.loud_together(
+            rng, rng.laplace(size=(32, 100_000))
+        ),
+        "8 Laplace and 24 Gaussian × 30,000": lambda rng: np.vstack(
+            [rng.laplace(size=(8, 30_000)), rng.standard_normal((24, 30_000))]
+        ),
+        "Laplace, 300 × 100,000": lambda rng: rng.laplace(size=(300, 100_000)),
+    }
+    rows, rng = [], np.random.default_rng(0)
+    for name, draw in kinds.items():
+        X = problems.mixed(rng, draw(rng))
+        taken = seconds(ours, X)
+        peer = seconds(DEFAULTS["scikit-learn, eigh"], np.asfortranarray(X))
+        rows.append([name, f"{1000 * taken:.0f}", f"{1000 * peer:.0f}", f"{peer / taken:.1f}"])
+    show("Milliseconds, hard data", ["Sources", "fastica", "eigh", "Ratio"], rows)
+
+
 def memory():
     peaks = [f"{peak_memory(m, clean(16, 200_000, k)):.2f}" for k, m in DEFAULTS.items()]
     show("Peak memory over the size of the input", list(DEFAULTS), [peaks])
@@ -176,6 +196,16 @@ def failures():
     show("Failures in 50 (of which silent)", ["Data", *DEFAULTS], rows)
 
 
+def guards():
+    rng = np.random.default_rng(1)  # the tests have seed 0
+    outcomes = [seen for _ in range(1000) if (seen := random_problems.harmed(rng)) is not None]
+    rows = [["Exact", f"{sum(outcomes)} of {len(outcomes)}"]]
+    for dirt in random_problems.DIRT:
+        failed = sum(random_problems.spoiled(rng, dirt) for _ in range(200))
+        rows.append([dirt.__name__.replace("_", " ").capitalize(), f"{failed} of 200"])
+    show("Failures on random problems", ["Data", "Failures"], rows)
+
+
 def error_bars():
     T = 10_000
     kinds = {
@@ -242,10 +272,9 @@ def eeg():
     show("A real EEG", ["Method, components", "Converged of 5", "Blink", "Seconds"], rows)
 
 
-PARTS = {
-    part.__name__: part
-    for part in (speed, memory, scaling, accuracy, failures, broken_models, eeg, error_bars)
-}
+TIMES = speed, hard_speed, memory, scaling, eeg
+COUNTS = accuracy, failures, guards, broken_models, error_bars
+PARTS = {part.__name__: part for part in TIMES + COUNTS}
 
 
 def main(names):

@@ -1,12 +1,13 @@
 """The scikit-learn estimator."""
 
+import pickle
 import warnings
 
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -26,7 +27,7 @@ def test_scikit_learns_own_checks(estimator, check):
 
 
 def test_it_is_fastica_transposed():
-    options = {"contrast": "gauss", "algorithm": "deflation"}
+    options = {"contrast": "gauss", "algorithm": "deflation", "standardize": False}
     ica = FastICA(random_state=3, **options)
     assert_allclose(ica.fit_transform(DATA), fastica(DATA.T, rng=3, **options).sources.T)
     assert_allclose(ica.inverse_transform(ica.transform(DATA)), DATA, atol=1e-10)
@@ -44,6 +45,14 @@ def test_a_search_over_a_pipeline():
     assert weights[-1] > 10 * weights[-2]  # one component alone decides the label
 
 
+def test_a_pipeline_keeps_the_rare_columns_of_a_table(rng):
+    rare = rng.exponential(size=(2000, 4)) * (rng.random((2000, 1)) < 0.02)
+    table, target = np.hstack([DATA, rare]), rare.sum(axis=1)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        model = make_pipeline(FastICA(), LinearRegression()).fit(table, target)
+    assert model.score(table, target) > 0.999
+
+
 def test_names_of_columns():
     frame = pd.DataFrame(DATA, columns=["a", "b", "c"])
     ica = FastICA().set_output(transform="pandas").fit(frame)
@@ -51,6 +60,22 @@ def test_names_of_columns():
     assert ica.result_.channels == ("a", "b", "c")
     with pytest.raises(ValueError, match="same order"):
         ica.transform(frame[["c", "b", "a"]])
+
+
+@pytest.mark.parametrize(("channels", "T"), [(8, 20_000), (600, 400)])
+def test_a_pickled_estimator_holds_no_samples(rng, channels, T):
+    data = rng.laplace(size=(T, 3)) @ rng.normal(size=(3, channels))
+    data += rng.normal(0, 0.01, data.shape)
+    ica = FastICA(3).fit(data)
+    stored = pickle.dumps(ica)
+    assert len(stored) < data.nbytes / 30
+    again = pickle.loads(stored)
+    assert_allclose(again.transform(data), ica.result_.sources.T, atol=1e-10)
+    assert again.result_.table() == ica.result_.table()
+    assert_allclose(again.result_.reconstruct([0], data.T), ica.result_.reconstruct([0]), atol=1e-9)
+    for needs_samples in again.result_.reconstruct, again.result_.plot:
+        with pytest.raises(ValueError, match="without its samples"):
+            needs_samples()
 
 
 def test_wide_data_get_advice_for_this_layout():

@@ -35,7 +35,6 @@ def test_the_kernel_is_update_8_3(rng, contrast, n, T, precision, error):
     g = kernel.from_contrast(contrasts.as_contrast(contrast))
     right, W = update(W, Z, contrast), W.astype(precision)
     assert_allclose(kernel.update(W, Z, g), right, atol=error)
-    assert_allclose(kernel.update_in_batches(W, Z, g)[0], right, atol=error)
 
 
 @pytest.mark.parametrize("contrast", ["logcosh", "gauss", "kurtosis"])
@@ -56,9 +55,9 @@ def test_single_precision_steps_do_not_change_the_answer(rng, monkeypatch):
         return step(W, *arguments, **options)
 
     monkeypatch.setattr(kernel, "update", noting_precision)
-    double = fastica(X, tol=1e-13)
+    double = fastica(X, contrast="logcosh", tol=1e-13)
     assert precisions == {"float64"}
-    single = fastica(X, tol=2e-11)
+    single = fastica(X, contrast="logcosh", tol=2e-11)
     assert "float32" in precisions
     assert_allclose(single.unmixing @ double.mixing, np.eye(8), atol=2e-5)
 

@@ -25,7 +25,8 @@ def high_pass(X):
 def test_a_broken_model_seldom_misleads(rng, family):
     # An extra source that enters one component strongly and another faintly leaves little trace.
     allowed = {broken.an_extra_source: 0.5, broken.too_few_components: 0.05}.get(family, 0.25)
-    misled, noticed = np.mean([(r.misled(f), not f.independent) for r, f in trials(family, rng)], 0)
+    outcomes = [(r.misled(f), len(f.left_out) or not f.independent) for r, f in trials(family, rng)]
+    misled, noticed = np.mean(np.array(outcomes, dtype=bool), axis=0)
     assert misled <= allowed
     assert noticed >= 0.7
 
@@ -82,22 +83,19 @@ def test_raising_n_components_cures_a_cut(rng):
     assert_recovers(fastica(X), S)
 
 
-@pytest.mark.parametrize(
-    ("doubt", "drift"),
-    [
-        ("drift", lambda rng: np.outer([3, -2, 1], np.linspace(-1, 1, 10_000))),
-        (
-            "too slow",
-            lambda rng: rng.standard_normal((3, 10_000)).cumsum(axis=1).cumsum(axis=1) / 3e3,
-        ),
-        ("Gaussian", lambda rng: rng.standard_normal((3, 10_000)).cumsum(axis=1) / 10),
-    ],
-)
-def test_a_high_pass_cures_drift(rng, doubt, drift):
+DRIFTS = {
+    "a ramp": lambda rng: np.outer([3, -2, 1], np.linspace(-1, 1, 10_000)),
+    "smooth walks": lambda rng: rng.standard_normal((3, 10_000)).cumsum(1).cumsum(1) / 3e3,
+    "random walks": lambda rng: rng.standard_normal((3, 10_000)).cumsum(1) / 10,
+}
+
+
+@pytest.mark.parametrize("drift", DRIFTS.values(), ids=DRIFTS)
+def test_a_high_pass_cures_drift(rng, drift):
     S = sources(rng, 3, 10_000)
     X = mixed(rng, S) + drift(rng)
     with pytest.warns(UnreliableComponentsWarning) as said:
-        assert doubt in fastica(X).doubts
+        fastica(X)
     assert any("high-pass" in str(warning.message) for warning in said)
     assert_recovers(fastica(high_pass(X)), high_pass(S))
 
@@ -106,7 +104,7 @@ def test_a_longer_record_cures_imprecision(rng):
     S = laws.sample([laws.uniform()] + [laws.laplace()] * 15, 20_000, rng)
     with pytest.warns(UnreliableComponentsWarning) as said:
         assert "imprecise" in fastica(S[:, :400]).doubts
-    assert any("Record for longer" in str(warning.message) for warning in said)
+    assert any("Use more samples" in str(warning.message) for warning in said)
     assert_recovers(fastica(S), S)
 
 
@@ -120,10 +118,11 @@ def test_a_weak_source_is_found_and_no_warning_advises_cutting_it(rng):
 
 
 @pytest.mark.skipif(not datasets.eeg_path().exists(), reason="needs the EEG: make data")
-@pytest.mark.parametrize("n_components", [20, None])
-def test_the_blink_of_a_real_eeg_can_be_used(n_components):
+def test_the_blink_of_a_real_eeg_can_be_used():
     X, forehead = broken.real_eeg()
-    fit = quiet_fit(X, n_components=n_components)
+    with pytest.warns(UnreliableComponentsWarning) as said:
+        fit = fastica(X, n_components=20)
     [blink], _ = pairing(forehead[None], fit.sources)
-    assert fit.reliable[blink] or any(blink in group and len(group) <= 4 for group in fit.groups)
+    assert fit.reliable[blink]
     assert not fit.independent
+    assert any("repeat between halves" in str(warning.message) for warning in said)

@@ -110,26 +110,31 @@ def test_the_table_tells_everything():
         variance_share=np.array([0.5, 0.25, 0.0625 + 1e-16, 0.0114]),
         kurtosis=np.array([3, -1.2, -0.01, 0.2]),
         standard_error=np.roll(np.diag([0.012, 0.3, 0.1, 0.1]), 1, axis=1),
+        stability=np.array([1, 0.96, 0.7, 0.7]),
         cut_error=np.array([0, 0.4, 0, 0]),
         independent=False,
         doubts=("", "cut", "Gaussian", "Gaussian"),
         groups=((2, 3),),
         left_out=np.array([9]),
+        energy_left_out=0.25,
+        possible_codes=(("depth", -999.0),),
         damped=True,
     )
     assert repr(fit).splitlines() == [
         "4 components, 7 channels, 4000 samples",
-        "  # variance kurtosis  error reliable",
-        "  0    50.0%      3.0  0.012 yes",
-        "  1    25.0%     -1.2  0.500 no: cut",
-        "  2     6.2%      0.0      - no: Gaussian",
-        "  3     1.1%      0.2      - no: Gaussian",
+        " #  share  kurt error stable reliable",
+        " 0  50.0%   3.0 0.012   1.00 yes",
+        " 1  25.0%  -1.2 0.500   0.96 no: cut",
+        " 2   6.2%   0.0     -      - no: Gaussian",
+        " 3   1.1%   0.2     -      - no: Gaussian",
         "Group: 2, 3.",
         "The components are not independent.",
         "Spectrum (%): 60 12 10 9.3 8 0.2",
         "Dropped 1 empty direction: rank 6.",
         "Kept 4 of 6 directions: 82.4%.",
         "Left out 1 outlier.",
+        "Energy left out: 25.0%.",
+        "A code? -999 in channel depth.",
         "Converged, with damping.",
     ]
 
@@ -147,6 +152,24 @@ def test_the_plot_shows_sources_verdicts_loadings_and_spectrum(rng):
     assert_allclose(loadings.patches[0].get_data().values, correlations, atol=1e-9)
     assert [label.get_text() for label in last.get_xticklabels()] == list(fit.channels)
     assert_allclose(np.hstack([line.get_ydata() for line in spectrum.lines]), fit.spectrum)
+
+
+@pytest.mark.parametrize("nothing", [[], ~FIT.reliable])
+def test_a_plot_of_no_components_shows_the_spectrum(nothing):
+    plt.close(figure := FIT.plot(nothing))
+    [spectrum] = figure.axes
+    assert_allclose(spectrum.lines[0].get_ydata(), FIT.spectrum)
+
+
+@pytest.mark.parametrize(("channels", "step"), [(30, 1), (70, 3)])
+def test_the_plot_names_many_channels(rng, channels, step):
+    data = mixing(rng, 4, channels) @ S
+    fit = fastica(pd.DataFrame(data, index=[f"E{k}" for k in range(channels)]))
+    plt.close(figure := fit.plot([1]))
+    loadings = figure.axes[1]
+    assert [label.get_text() for label in loadings.get_xticklabels()] == list(fit.channels[::step])
+    strongest = np.abs(np.corrcoef(fit.sources[1], data)[0, 1:]).argmax()
+    assert loadings.get_title() == f"most in E{strongest}"
 
 
 def test_a_long_table_is_cut_short(rng):

@@ -1,6 +1,7 @@
 """Convergence, accuracy and the escape from mixtures."""
 
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from tests.fitting.problems import (
     lopsided,
     mixed,
     mixing,
+    pairing,
     quiet_fit,
     sources,
 )
@@ -49,8 +51,8 @@ def test_a_blunt_mixture_is_turned_although_it_looks_independent(rng):
 
 def test_a_mixture_is_turned_and_a_separated_pair_is_not(rng):
     S = lopsided(rng)
-    assert not better_turns(np.eye(2), S, fit_scores(np.eye(2), S))
-    [(pair, cure)] = better_turns(turn(45), S, fit_scores(turn(45), S))
+    assert not better_turns(np.eye(2), S, fit_scores(np.eye(2), S).information)
+    [(pair, cure)] = better_turns(turn(45), S, fit_scores(turn(45), S).information)
     assert amari_index(cure @ turn(45)[pair]) < 1e-9
 
 
@@ -62,16 +64,28 @@ def test_a_small_step_near_a_saddle_is_not_the_end(rng):
 
 
 def test_damping_settles_what_plain_steps_do_not(rng):
-    fits = [
-        quiet_fit(rng.standard_normal((4, 60)), contrast="logcosh", tol=1e-14) for _ in range(10)
-    ]
-    assert sum(fit.damped for fit in fits) >= 5
-    for fit in fits:
-        U = update(np.eye(4), fit.sources)
+    damped = 0
+    for _ in range(10):
+        Z, solver = whiten(rng.standard_normal((4, 60))).Z, Solver(max_iter=2000)
+        W = solver.solve(partial(update, Z=Z), np.eye(4), tol=1e-14)
+        U = update(np.eye(4), W @ Z)
         # At a fixed point, some choice of signs for the rows makes U symmetric.
-        assert fit.converged
+        assert solver.converged
         assert_allclose(np.abs(U), np.abs(U.T), atol=1e-6)
-        assert ("with damping" in repr(fit)) == fit.damped
+        damped += solver.damped
+    assert damped >= 5
+
+
+def test_few_steps_are_spent_on_gaussian_components(rng):
+    S = np.vstack([rng.laplace(size=(4, 8000)), rng.standard_normal((16, 8000))])
+    fit = quiet_fit(mixed(rng, S))
+    assert pairing(S[:4], fit.sources)[1].min() > 0.99
+    assert fit.n_iter < 60  # converging among the Gaussians takes hundreds
+
+
+def test_a_source_too_faint_for_the_subsample_is_found_in_the_whole(rng):
+    S = np.vstack([rng.standard_t(40, (2, 600_000)), rng.laplace(size=(1, 600_000))])
+    assert pairing(S, quiet_fit(mixed(rng, S)).sources)[1].min() > 0.98
 
 
 def test_fitted_scores_beat_log_cosh(rng):

@@ -48,7 +48,7 @@ def test_error_bars_match_the_spread_over_many_records(rng, memory, options):
 
 @pytest.mark.parametrize("memory", [0, 0.95])
 def test_error_bars_of_a_long_record_match_too(rng, memory):
-    """Its last step supplies the sums, and the model is tested on the start of each batch."""
+    """They come from the start of each batch."""
     ratio = problems.error_ratio(lambda r: problems.slow_sources(r, 40_013, memory), 30, rng)
     assert 3 / 4 < ratio < 4 / 3
 
@@ -90,7 +90,7 @@ def test_two_gaussians_are_doubted_and_the_rest_is_not(rng, draw):
         fit = problems.quiet_fit(mixed(rng, S))
         order = pairing(S, fit.sources)[0]
         assert fit.reliable[order[:2]].all()
-        assert {fit.doubts[i] for i in order[2:]} <= {"Gaussian", "too slow"}
+        assert {fit.doubts[i] for i in order[2:]} <= {"Gaussian", "imprecise"}
         assert fit.groups == (tuple(sorted(order[2:])),)
 
 
@@ -135,7 +135,7 @@ def test_sensor_noise_is_a_group_beside_reliable_sources(rng):
 @pytest.mark.parametrize("draw", ROUND.values(), ids=ROUND)
 def test_a_pair_that_looks_alike_at_every_angle_is_doubted(rng, draw):
     S = np.vstack([sources(rng, 2), draw(rng)])
-    with pytest.warns(UnreliableComponentsWarning, match="loudness"):
+    with pytest.warns(UnreliableComponentsWarning, match="large together"):
         fit = fastica(mixed(rng, S))
     assert [fit.doubts[i] for i in pairing(S, fit.sources)[0]] == ["", "", *["dependent"] * 2]
     assert fit.groups == (tuple(np.flatnonzero(~fit.reliable)),)
@@ -177,9 +177,37 @@ def test_few_cycles_of_slow_waves_are_reliable_and_their_error_is_told(rng, nois
 
 def test_a_slow_component_with_a_large_kurtosis_is_not_called_gaussian(rng):
     fit = problems.quiet_fit(rng.standard_normal((24, 3000)).cumsum(axis=1))
-    assert "too slow" in fit.doubts
+    assert "imprecise" in fit.doubts
     assert not fit.reliable.any()
     assert np.abs(fit.kurtosis[np.equal(fit.doubts, "Gaussian")]).max() < 1
+
+
+def test_a_short_record_of_sources_that_grow_loud_together_is_not_overtrusted(rng):
+    wrong = trusted = 0
+    for n, T in [(12, 600), (6, 300)] * 10:
+        S = problems.loud_together(rng, rng.standard_t(6, (n, T)))
+        fit = problems.quiet_fit(mixed(rng, S))
+        mixtures = np.abs(np.corrcoef(fit.sources, S)[:n, n:]).max(axis=1) < 0.9
+        trusted += fit.reliable[mixtures].sum()
+        wrong += mixtures.sum()
+    assert wrong >= 60
+    assert trusted <= 0.03 * wrong
+
+
+@pytest.mark.parametrize("T", [600, 8000])  # refitted, and predicted
+def test_stability_is_what_fitting_a_half_gives(rng, T):
+    stated, seen = [], []
+    for _ in range(30):
+        fit = problems.quiet_fit(X := mixed(rng, rng.laplace(size=(3, T))))
+        half = problems.quiet_fit(X[:, ::2]).transform(X)
+        stated.append(1 - fit.stability**2)
+        seen.append(1 - pairing(fit.sources, half)[1] ** 2)
+        assert (fit.error**2 >= stated[-1] - 1e-12).all()
+    assert 1 / 2 < np.median(stated) / np.median(seen) < 2
+
+
+def test_a_group_of_nearly_all_is_not_offered(rng):
+    assert problems.quiet_fit(rng.standard_normal((6, 3000))).groups == ()
 
 
 @pytest.mark.parametrize("T", [4, 20, 60])

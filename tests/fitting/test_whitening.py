@@ -3,14 +3,16 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy import signal
 
 from fastica_ref import fastica
-from tests.fitting.problems import assert_recovers, mixed, mixing, quiet_fit, sources
+from tests.fitting.problems import assert_recovers, mixed, mixing, pairing, quiet_fit, sources
 
 STORAGE = {
     "float64": lambda X: X,
     "float32": lambda X: X.astype("f4"),
     "float32, converted back": lambda X: X.astype("f4").astype("f8"),
+    "float32, in other units": lambda X: X.astype("f4").astype("f8") * 1e-6,
     "int16": lambda X: X.round().astype("i2"),
     "counts times a gain": lambda X: X.round() * 0.1953,
     "three decimals": lambda X: X.round(3),
@@ -41,6 +43,32 @@ def test_a_channel_that_adds_nothing_is_still_rebuilt(rng, extra):
 def test_a_faint_source_is_kept(rng):
     S = sources(rng)
     assert_recovers(fastica(mixing(rng) * [1, 1, 1, 1e-8] @ S), S)
+
+
+@pytest.mark.parametrize("apart", [1e-2, 1e-3, 1e-6])
+def test_sources_that_show_almost_alike_are_separated(rng, apart):
+    for n in 2, 3, 8:
+        A, S = mixing(rng, n), rng.laplace(size=(n, 4000))
+        A[:, 0] = A[:, 1] + apart * A[:, 0]
+        assert_recovers(fastica(A @ S), S)
+
+
+@pytest.mark.parametrize("store", [STORAGE["float32"], STORAGE["int16"]])
+def test_a_floor_of_filtered_rounding_does_no_harm(rng, store):
+    low_pass = signal.butter(4, 0.6, output="sos")
+    S = rng.laplace(size=(6, 8000))
+    X = signal.sosfiltfilt(low_pass, store(1000 * mixing(rng, 6, 16) @ S).astype(float))
+    fit = quiet_fit(X)
+    found, agreement = pairing(signal.sosfiltfilt(low_pass, S), fit.sources)
+    assert agreement.min() > 0.98
+    # New data can hold far more in the faint directions.
+    new = X + X.std() * rng.standard_normal(X.shape) / 10
+    assert (fit.transform(new) - fit.sources)[found].std() < 0.5
+
+
+def test_the_step_of_a_trigger_is_not_rounding(rng):
+    S = np.vstack([rng.random(4000) < 0.3, sources(rng, 2)])
+    assert_recovers(fastica([[1, 0, 0], [900, 1, 0], [700, 1, 1]] @ S), S)
 
 
 @pytest.mark.parametrize("channels", [5, 32])
@@ -74,6 +102,15 @@ def test_fewer_components_keep_the_largest_directions(rng):
     assert fit.rank == 10
     assert fit.variance_share.sum() == pytest.approx(variances[-4:].sum() / 10)
     assert_allclose(fit.spectrum, variances[::-1] / 10)
+
+
+def test_without_standardizing_the_cut_is_that_of_the_covariance(rng):
+    X = mixing(rng, 3, 8) @ sources(rng, 3) + 0.1 * rng.standard_normal((8, 4000))
+    fit = fastica(X, n_components=3, standardize=False)
+    variances, axes = np.linalg.eigh(np.cov(X))
+    assert_allclose(fit.spectrum, variances[::-1] / variances.sum())
+    assert_allclose(fit.unmixing @ axes[:, :5], 0, atol=1e-10)
+    assert_allclose(fit.variance_share, (fit.mixing**2).sum(axis=0) / variances.sum())
 
 
 @pytest.mark.parametrize("share", [0.3, 0.9, 0.99, 1 - 1e-16])

@@ -13,9 +13,8 @@ from unittest.mock import patch
 import numpy as np
 
 from fastica_ref import laws
-from fastica_ref.fitting import thresholds
-from tests.fitting import broken, problems
-from tests.fitting.problems import mixed, mixing, pairing, quiet_fit, slow_noise, sources
+from tests.fitting import broken, problems, random_problems
+from tests.fitting.problems import mixed, pairing, quiet_fit, slow_noise, sources
 
 TRIALS = 30
 
@@ -40,76 +39,42 @@ def report(title, cases, **alternatives):
         with moved(name, value):
             seeds = [partial(np.random.default_rng, seed) for seed in range(TRIALS)]
             totals = [sum(case(rng()) for rng in seeds) for case in cases.values()]
-        label = name if value is None else f"{name} {getattr(thresholds, name):g} -> {value:g}"
+        label = name if value is None else f"{name} -> {value}"
         print(f"{label:36}", *(f"{total:4.0f}" for total in totals), flush=True)
 
 
-def unmixed_badly(S, X, ignoring=()):
-    fit, good = quiet_fit(X), np.setdiff1d(np.arange(S.shape[1]), ignoring)
-    return len(fit.sources) < len(S) or pairing(S[:, good], fit.sources[:, good])[1].min() < 0.95
+def unmixed_badly(S, X):
+    fit = quiet_fit(X)
+    return len(fit.sources) < len(S) or pairing(S, fit.sources)[1].min() < 0.95
 
 
-def outliers():
-    def glitches(rng, count, size):
-        S = sources(rng)
-        return unmixed_badly(S, *problems.with_glitches(rng, mixing(rng), S, count, size))
+def trimming():
+    def trimmed(rng, draw):
+        return len(quiet_fit(draw(rng)).left_out) > 0
 
-    def spikes(rng, count, noise):
-        S = np.vstack([problems.spike_trains(rng, 2, count, noise), sources(rng, 2)])
-        return unmixed_badly(S, mixed(rng, S))
+    def exact(rng):
+        S, A = random_problems.exact(rng)
+        return A @ S
 
-    def garbage(rng):
-        S = sources(rng)
-        X = mixed(rng, S)
-        X[:, 100:140] = rng.normal(0, 1000, (4, 40))
-        return unmixed_badly(S, X, range(100, 140))
-
-    def burst(rng):
-        S = sources(rng)
-        S[0] = 0.02 * rng.standard_normal(4000)
-        S[0, 100:140] += 10
-        return len(quiet_fit(mixed(rng, S)).left_out) > 0
-
-    def padded(rng):
-        X = np.pad(mixed(rng, sources(rng)), [(0, 0), (0, 100)], constant_values=4)
-        return quiet_fit(X).padding != 100
-
-    def coded(rng):
-        X = mixed(rng, S := sources(rng))
-        X[0, ::5] = -99
-        return unmixed_badly(S, X, range(0, 4000, 5))
-
-    def resting(rng):
-        return quiet_fit(mixed(rng, sources(rng, 3) * (rng.random((3, 4000)) < 0.3))).padding > 0
-
-    cases = {
-        "5 glitches of 100 deviations": partial(glitches, count=5, size=100),
-        "300 glitches of 1000": partial(glitches, count=300, size=1000),
-        "150 glitches of 12": partial(glitches, count=150, size=12),
-        "40 samples of garbage in a row": garbage,
-        "padding": padded,
-        "trains of 2 spikes": partial(spikes, count=2, noise=0.01),
-        "trains of 12 spikes": partial(spikes, count=12, noise=0.5),
-        "one lasting burst": burst,
-        "heartbeats": lambda rng: len(quiet_fit(problems.heartbeats(rng)).left_out) > 0,
-        "beats that differ": lambda rng: (
-            len(quiet_fit(problems.changing_heartbeats(rng)).left_out) > 0
-        ),
-        "sources that rest": resting,
-        "a code in a fifth of the samples": coded,
+    signals = {
+        "exact data": exact,
+        "heartbeats": problems.heartbeats,
+        "beats that differ": problems.changing_heartbeats,
     }
+    cases = {f"trimmed: {name}": partial(trimmed, draw=draw) for name, draw in signals.items()}
+    for dirt in random_problems.DIRT:
+        cases[f"spoiled: {dirt.__name__}"] = partial(random_problems.spoiled, dirt=dirt)
     report(
-        "Spoiled fits or lost signal",
+        "Lost signal, or spoiled fits",
         cases,
-        RECURRENCE_LEVEL=[1e-5, 1],
-        LONGEST_EVENT=[100],
-        SMOOTH=[0, 2],
-        SHORTEST_WAVE=[1, 100],
-        CODE_LEVEL=[0],
-        CODE_GAP=[50],
-        MOST_OUTLIERS=[0.05],
-        FEWEST_COPIES=[100],
-        AT_REST=[0.5],
+        SHELLS=[(1000, 30), (1,)],
+        MOST_OUTLIERS=[0.05, 0.45],
+        SIGNAL_SAVING=[0, 0.6],
+        SIGNAL_WEIGHT=[1, 100],
+        FEWEST_OF_A_SIGNAL=[0, 500],
+        CODE_GAP=[1, 500],
+        SURE=[2, 8],
+        CLEAR_GAIN=[0, 0.5],
     )
 
 
@@ -137,11 +102,10 @@ def rotation():
         SETTLED=[0.003, 0.2],
         PATIENCE=[2],
         RIDGE=[0.1],
-        BETTER_TURN=[2],
-        SPIKY=[1e9],
+        CLEAR_GAIN=[1],
         SUSPECT=[1e4],
-        FAINT=[1],
-        BLUNT=[0.01],
+        VISIBLE=[1],
+        NEARLY_GAUSSIAN=[0.01],
     )
 
 
@@ -160,8 +124,7 @@ def error_bars():
     for name in ("normal", "laplace"):
         draw = getattr(np.random.Generator, name)
         cases[f"trusted: {name} sources that grow loud together"] = partial(trusted, draw=draw)
-    alternatives = {"BATCHES": [160], "CHANCE_CORRELATION": [0, 1], "MOST_CORRELATION": [0.3]}
-    report("Error bars", cases, **alternatives, SOFT=[0.05, 0.95], FLAT=[0])
+    report("Error bars", cases, BATCHES=[10, 160], SURE=[40])
 
 
 def independence():
@@ -175,17 +138,12 @@ def independence():
 
     cases = {f"misled: {f.__name__}": partial(misled, family=f) for f in broken.BROKEN}
     cases |= {f"doubted: {f.__name__}": partial(doubted, family=f) for f in broken.SOUND}
-    cases["a trend is called drift"] = lambda rng: (
-        "drift" in quiet_fit(broken.a_trend(rng).X).doubts
-    )
     report(
         "Verdicts",
         cases,
         FIT_LEVEL=[1e-6, 0.2],
         PAIR_LEVEL=[1e-4, 0.5],
         LEAK_PER_CORRELATION=[1, 6],
-        SAME_DRIFT=[0.2, 1],
-        FEWEST_TESTED=[2000],
     )
 
 
@@ -207,7 +165,7 @@ def gaussianity():
     }
     cases = {f"trusted: noise, {name}": partial(trusted, draw=f) for name, f in noises.items()}
     cases |= {f"doubted: {name}": partial(doubted, draw=f) for name, f in signals.items()}
-    report("Verdicts", cases, GAUSSIAN_LEVEL=[1e-9, 0.1], SHARED_EDGES=[0.001, 0.5])
+    report("Verdicts", cases, GAUSSIAN_LEVEL=[1e-9, 0.1])
 
 
 def short_records():
@@ -215,12 +173,19 @@ def short_records():
         recording = broken.Recording(broken.heard(rng, rng.exponential(size=(n, T)) ** 2))
         return recording.misled(quiet_fit(recording.X))
 
+    def loud(rng):
+        S = problems.loud_together(rng, rng.standard_t(5, (15, 750)))
+        fit = quiet_fit(mixed(rng, S))
+        order, agreement = pairing(S, fit.sources)
+        return fit.reliable[order][agreement < 0.9].any()
+
     sizes = [(2, 20), (2, 60), (5, 50), (5, 120), (10, 100), (10, 220)]
     cases = {f"{n} spiky sources, {T} samples": partial(misled, n=n, T=T) for n, T in sizes}
-    report("Misleading verdicts", cases, SAMPLES_PER_COMPONENT=[5])
+    cases["15 sources that grow loud together, 750 samples"] = loud
+    report("Misleading verdicts", cases, SAMPLES_PER_COMPONENT=[5], SMALL_ERROR=[0.1, 1])
 
 
-PARTS = [outliers, rotation, error_bars, independence, gaussianity, short_records]
+PARTS = [trimming, rotation, error_bars, independence, gaussianity, short_records]
 
 if __name__ == "__main__":
     known = {part.__name__: part for part in PARTS}

@@ -1,8 +1,15 @@
 """The warnings of ``fastica``. The tests follow each piece of advice, and see it work."""
 
 import warnings
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from ...iterations import ConvergenceWarning
+from ..thresholds import LARGEST_ERROR
+
+if TYPE_CHECKING:
+    from ..result import Fit
 
 
 class UnreliableComponentsWarning(UserWarning):
@@ -14,38 +21,46 @@ class GaussianSourcesWarning(UnreliableComponentsWarning):
 
 
 CALLER = 4  # frames up: warn, fastica, its decorator, the user
-HIGH_PASS = "high-pass filter every channel alike, and fit again"
+TREND = (
+    "If neighbouring samples share a trend or a baseline, remove it from every channel alike "
+    "(for a time series, with a high-pass filter)."
+)
 ADVICE = {
-    "too short": "rest on too few samples. Record for longer, and check that rows are channels.",
+    "too short": "rest on too few samples. Use more samples, and check that rows are channels.",
     "Gaussian": "cannot be told from Gaussian noise, so any rotation of them fits as well. "
-    f"If they are noise, ignore them. If the channels drift, {HIGH_PASS}.",
-    "too slow": "change so slowly that chance could explain their shapes. "
-    f"If the channels drift, {HIGH_PASS}.",
-    "drift": f"share a slow trend, which acts as one more source. Remove it: {HIGH_PASS}.",
+    f"If they are noise, ignore them. {TREND}",
     "cut": "hold other sources, which n_components left no room for. Raise it, or leave it out.",
-    "dependent": "are not independent of the others. Look for shared loudness or rhythm, clipping, "
-    "glitches, delays, a change of the mixing, or more sources than channels. "
-    f"If the channels drift, {HIGH_PASS}.",
-    "mixed": "look like mixtures of each other that the contrast does not separate. "
-    'If you named a contrast, use contrast="auto".',
-    "imprecise": "have a large predicted error. Record for longer. "
-    'If you named a contrast, use contrast="auto".',
+    "dependent": "are not independent of the others. Look for more sources than channels, sources "
+    "that are large together, clipping, glitches, or a mixing that changes or has delays. "
+    f'If you named a contrast, use contrast="auto". {TREND}',
+    "imprecise": "would differ with other samples. Use more samples, or with many channels a "
+    f'smaller n_components. If you named a contrast, use contrast="auto". {TREND}',
 }
 
 
-def warn(doubts: tuple[str, ...], groups: tuple[tuple[int, ...], ...], max_iter: int) -> None:
+def warn(fit: "Fit") -> None:
     """Give one warning for each kind of doubt, pointing at the caller of ``fastica``."""
-    if "unconverged" in doubts:
-        message = f"fastica did not converge with max_iter={max_iter}. Raise it."
+    for channel, value in fit.possible_codes:
+        message = (
+            f"Channel {channel!r} often holds {value:g}, far from its other values. It was fitted "
+            "as a measurement. If it marks missing data, drop those samples."
+        )
+        warnings.warn(message, UserWarning, stacklevel=CALLER)
+    if not fit.converged:
+        message = f"fastica did not converge with max_iter={fit.n_iter}. Raise it."
         warnings.warn(message, ConvergenceWarning, stacklevel=CALLER)
+    repeats = 1 - fit.stability**2 < LARGEST_ERROR**2
     for doubt, advice in ADVICE.items():
-        if rows := tuple(row for row, reason in enumerate(doubts) if reason == doubt):
-            message = f"Unreliable components {_listed(rows)}: they {advice}"
-            if theirs := [_listed(group) for group in groups if set(group) & set(rows)]:
-                message += f" Keep or remove each of fit.groups whole: {', '.join(theirs)}."
-            kind = GaussianSourcesWarning if doubt == "Gaussian" else UnreliableComponentsWarning
-            warnings.warn(message, kind, stacklevel=CALLER)
+        if not (rows := np.flatnonzero(np.equal(fit.doubts, doubt)).tolist()):
+            continue
+        message = f"Unreliable components {_listed(rows)}: they {advice}"
+        if theirs := [_listed(list(group)) for group in fit.groups if set(group) & set(rows)]:
+            message += f" Keep or remove each of fit.groups whole: {', '.join(theirs)}."
+        if doubt in ("cut", "dependent") and (stable := [row for row in rows if repeats[row]]):
+            message += f" These repeat between halves of the samples: {_listed(stable)}."
+        kind = GaussianSourcesWarning if doubt == "Gaussian" else UnreliableComponentsWarning
+        warnings.warn(message, kind, stacklevel=CALLER)
 
 
-def _listed(rows: tuple[int, ...]) -> str:
+def _listed(rows: list[int]) -> str:
     return f"({', '.join(map(str, rows[:8]))}{' and more' if len(rows) > 8 else ''})"

@@ -1,117 +1,74 @@
-"""The sampling error of each leak, if the model holds."""
+"""The sandwich estimate: the sampling error of each leak, if the model holds.
+
+    leak_ij = (s_i r_ij - s_j r_ji - tau_j E[y_i y_j]) / (tau_i + tau_j)
+
+Here r_ij = E[(g(y_i) - mu_i y_i) y_j], and tau_i and s_i are the size and the sign of lambda_i.
+Each batch gives one value, and their spread gives the error. See "How accurate can it be?".
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._types import Array
-from ..batches import Moments, Nonlinearity, variance_of_mean
-from ..blocks import Mask, blocks, subsample
-from ..solve.mixtures import negentropy_by_angle
-from ..thresholds import FLAT, LARGEST_LEAK, MOST_ADDED, SOFT
-from .components import Components
+from ..blocks import Mask
+from ..solve.kernel import Nonlinearity
+from ..thresholds import LARGEST_LEAK, SURE
+from .batches import Batches, mean_products, variance_of_mean
 
 
-class Curvature:
-    """How firmly the contrast holds each pair. For deflation, Y is in order of extraction."""
+def sandwich(batches: Batches, g: Nonlinearity, deflate: bool) -> tuple[Array, NDArray, Mask]:
+    """Return the standard errors, each batch's leaks, and the pairs that may have no curvature.
 
-    def __init__(self, Y: NDArray, g: Nonlinearity, mu: Array, rho: Array, deflate: bool) -> None:
-        pairs = np.ones((len(Y), len(Y)))
-        settles = np.triu(pairs) if deflate else pairs  # in deflation, the earlier row alone
-        self.sign, self.tau = np.copysign(1, mu - rho), np.abs(mu - rho) + 1e-9
-        self.weight, own = self.sign * settles, self.tau * settles
-        lost = _lost_beyond_chance(Y, g, rho, self.weight, own + own.T)
-        self.firmness = np.maximum(1 - (lost + lost.T) / (own + own.T), 0.01)
-        self.own, self.total = own - lost, (own + own.T) * self.firmness
-
-    def leaks(self, found: Components, seen: Moments) -> NDArray:
-        """Return the leak of source j into estimate i that each batch alone would cause.
-
-        To first order it is the batch's pull, divided by the curvature.
-        """
-        leaks = self.weight.astype("f4") * found.pulls(seen)[..., : found.n]
-        leaks -= (leaks + self.own.astype("f4") * found.covariances).mT
-        leaks *= ((1 - np.eye(found.n)) / self.total).astype("f4")
-        return leaks
-
-
-def measure(
-    Y: NDArray, found: Components, g: Nonlinearity, last: Moments | None, deflate: bool
-) -> tuple[Array, NDArray, Curvature]:
-    """Return the standard errors, the leaks of each batch, and the curvature.
-
-    The moments that the ``last`` step saw spare a pass. But their leaks include that step, at a
-    size that follows each batch's loudness, so they serve only if the loudness is steady.
+    For deflation the rows are in order of extraction, and the earlier alone decides a pair.
     """
-    seen = last or found.moments(g)
-    mu, rho = found.mu(seen), seen.slope
-    held = Curvature(Y, g, mu, rho, deflate)
-    leaks = held.leaks(found, seen)
-    if last:
-        loudness = variance_of_mean(found.covariances.diagonal(axis1=1, axis2=2)).max()
-        lever = ((np.abs(mu) + np.abs(rho)) / held.tau).max()
-        added = (lever * leaks.mean(axis=0)) ** 2 * loudness
-        if (added > MOST_ADDED * variance_of_mean(leaks)).any():
-            leaks = held.leaks(found, seen := found.moments(g))
-    return _standard_errors(leaks, found, seen, held), leaks - leaks.mean(axis=0), held
+    n, seen = batches.n, batches.moments(g)
+    decides = np.triu(np.ones((n, n), "f4")) if deflate else np.ones((n, n), "f4")
+    sign, tau = np.copysign(1, seen.mu - seen.rho), np.abs(seen.mu - seen.rho) + 1e-9
+    own = decides * tau
+    lost, variance = _lost_curvature(batches, g, seen.rho, decides * sign)
+    curvature = np.maximum(own + own.T - lost - lost.T, (own + own.T) / 100)
+    soft = (lost + lost.T > curvature) | (curvature**2 < SURE**2 * variance)
+    residuals = sign * seen.residuals[..., :n]
+    leaks = decides * residuals
+    leaks -= (leaks + (own - lost) * batches.covariances).mT
+    leaks *= ~np.eye(n, dtype=bool) / curvature
+    return _spread(leaks, residuals, tau), leaks - leaks.mean(axis=0), soft
 
 
-def _standard_errors(leaks: NDArray, found: Components, seen: Moments, held: Curvature) -> Array:
-    """Return the spread of the leak of source j into estimate i.
+def _lost_curvature(
+    batches: Batches, g: Nonlinearity, rho: NDArray, weight: NDArray
+) -> tuple[NDArray, NDArray]:
+    """Return cov(g'(y_i), y_j^2) where it is beyond chance, and its variance for a pair.
+
+    Update (8.3) takes it for zero. When sources grow loud together it is not, and the contrast
+    can be the same at every angle although neither source is Gaussian.
+    """
+
+    def slope(y: NDArray) -> NDArray:
+        above, below = (g((y + step).reshape(len(y), -1))[0] for step in (0.01, -0.01))
+        return ((above - below) * 50 - rho).reshape(y.shape)
+
+    lost = weight * mean_products(batches.y, batches.y, slope, lambda y: y * y - 1)
+    lost *= ~np.eye(batches.n, dtype=bool)
+    mean, variance = lost.mean(axis=0), variance_of_mean(lost + lost.mT)
+    real = mean + mean.T > SURE * np.sqrt(variance)
+    return mean * real, variance * real
+
+
+def _spread(leaks: NDArray, residuals: NDArray, tau: NDArray) -> Array:
+    """Return the standard errors, with a control variate where they are large.
 
     A few cycles of a wave correlate with another in each batch, yet hardly over the whole record.
-    How far they do shows in the distance from the one-unit estimates to ours. So where the spread
-    is large, the part of it that this distance explains is replaced by its actual size.
+    How far they do shows in the distance from the one-unit estimates to ours. So the part of the
+    spread that this distance explains is replaced by its actual size.
     """
     variances = variance_of_mean(leaks).astype(float)
     i, j = np.nonzero(variances > (LARGEST_LEAK / 2) ** 2)
     if len(i):
-        apart = held.sign * found.pulls(seen)[..., : found.n] - held.tau * leaks
+        apart = residuals - tau * leaks
         distance, leaks = apart[:, i, j] + apart[:, j, i], leaks[:, i, j]
         centred = distance - distance.mean(axis=0)
         slope = (centred * leaks).sum(axis=0) / ((centred**2).sum(axis=0) + 1e-30)
         known = slope * distance.mean(axis=0)
         variances[i, j] = variance_of_mean(leaks - slope * centred) + known**2
     return np.sqrt(variances)
-
-
-def turn_freely(Y: NDArray, held: Curvature) -> Mask:
-    """Mark the pairs that fit about as well at other angles."""
-    free = np.zeros(held.firmness.shape, dtype=bool)
-    # With heavy tails the curvature is too uncertain to judge by, so turn each soft pair and see.
-    for i, j in np.argwhere(np.triu(held.firmness < SOFT)):
-        merit = negentropy_by_angle(pair := subsample(Y[[i, j]], 10_000))
-        free[i, j] = merit[0] - merit.min() < FLAT * merit[0] + 20 / pair.shape[1]
-    return free | free.T
-
-
-def _lost_beyond_chance(
-    Y: NDArray, g: Nonlinearity, rho: Array, weight: Array, assumed: Array
-) -> Array:
-    """Return what each row has lost of a pair's curvature. For most fits a glance shows none."""
-    n, T = Y.shape
-    for size in (2000 + 60 * n, 20_000, 100_000, T):
-        lost, variance = _lost_curvature(subsample(Y, size), g, rho)
-        lost, variance = weight * lost, weight**2 * variance
-        chance = np.sqrt(variance + variance.T)
-        firm = (lost + lost.T + 2 * chance < SOFT * assumed) | np.eye(n, dtype=bool)
-        lost *= lost + lost.T > (4.2 + np.log(n) / 4) * chance  # the largest of n^2 normal errors
-        if size >= T or (firm & (lost + lost.T < 0.1 * assumed)).all():
-            break
-    return lost
-
-
-def _lost_curvature(Y: NDArray, g: Nonlinearity, rho: Array) -> tuple[Array, Array]:
-    """Return the covariance of g'(y_i) with y_j^2, and the variance of that estimate.
-
-    Update (8.3) takes it for zero. When sources grow loud together it is not, and the contrast
-    can be the same at every angle although neither source is Gaussian.
-    """
-    n, T = Y.shape
-    sums, squares = np.zeros((2, n, n))
-    for y in blocks(Y):
-        y = y.astype(np.float32, copy=False)
-        slope = (g(y + 0.01)[0] - g(y - 0.01)[0]) * 50 - rho.astype("f4")
-        power = y * y - 1
-        sums += slope @ power.T
-        squares += slope**2 @ (power**2).T
-    return sums / T * (1 - np.eye(n)), squares / T**2

@@ -1,8 +1,11 @@
-"""Test the model, and turn each failure into the size of a leak.
+"""Tests of spare moments: check the model, and turn each failure into the size of a leak.
+
+    E[f(y_i(t)) y_j(t + lag)] = 0   for i != j
 
 Independent sources leave y_j uncorrelated with every function of y_i, at every lag and at every
 time. The fit used one such equation for each pair, so the others are spare. So are those for the
 directions that ``n_components`` cut. Each is tested against the spread of its batch means.
+See "How accurate can it be?".
 """
 
 from dataclasses import dataclass
@@ -13,11 +16,14 @@ from numpy.typing import NDArray
 
 from ... import _scipy as scipy
 from ..._types import Array
-from ..batches import Moments, mean_products, variance_of_mean
 from ..blocks import row_sums
 from ..solve import kernel
-from ..thresholds import FIT_LEVEL, LEAK_PER_CORRELATION, PAIR_LEVEL, SAME_DRIFT, SMALLEST_MISFIT
-from .components import Components
+from ..thresholds import FIT_LEVEL, PAIR_LEVEL, SMALLEST_MISFIT
+from .batches import Batches, Moments, mean_products, variance_of_mean
+
+# Leaks a and b of one signal correlate two components by only a * b. So a correlation c
+# suggests a leak of sqrt(c), or this many times c if that is less: b is seldom below 1/3.
+LEAK_PER_CORRELATION = 3
 
 
 def _bounded_power(y: NDArray, power: int) -> tuple[NDArray, NDArray]:
@@ -38,21 +44,14 @@ class Misfit:
     """What the tests found beyond chance, and 0 where they found nothing.
 
     Attributes:
-        pairs: For each pair, the size of leak that their dependence suggests.
-        drift: At [i, j], the size of a slow part of y_i that y_j has too.
+        leaks: At [i, j], the leak into component i that its dependence on j suggests.
         cut: For each component, the size of what it could shed if nothing had been cut.
         loudness: The correlation between the sizes of two components, which need cause no leak.
     """
 
-    pairs: Array
-    drift: Array
+    leaks: Array
     cut: Array
     loudness: Array
-
-    @property
-    def leaks(self) -> Array:
-        """The leak into component i that its pairing with j suggests."""
-        return np.maximum(self.pairs, self.drift)
 
     @property
     def independent(self) -> bool:
@@ -60,16 +59,16 @@ class Misfit:
         return bool(max(self.leaks.max(), self.cut.max(), self.loudness.max()) < SMALLEST_MISFIT)
 
 
-def misfit(found: Components, leaks: NDArray) -> Misfit:
+def misfit(batches: Batches, leaks: NDArray) -> Misfit:
     """Test the components. The fit's own error moves each statistic by what its ``leaks`` give."""
-    y, n, pairs = found.y, found.n, ~np.eye(found.n, dtype=bool)
-    even = found.moments(EVEN)
-    shaped = [_shaped(found, even if f is EVEN else found.moments(f), leaks) for f in SHAPES]
+    y, n, pairs = batches.y, batches.n, ~np.eye(batches.n, dtype=bool)
+    even = batches.moments(EVEN)
+    shaped = [_shaped(batches, even if f is EVEN else batches.moments(f), leaks) for f in SHAPES]
     summaries, gradients, slopes = zip(*shaped)
-    lagged = [_lagged(found, lag, leaks) for lag in LAGS if 2 * lag < y.shape[2]]
-    means, variances = zip(*summaries, *lagged, _loudness(found, even, leaks))
+    lagged = [_lagged(batches, lag, leaks) for lag in LAGS if 2 * lag < y.shape[2]]
+    means, variances = zip(*summaries, *lagged, _loudness(batches, even, leaks))
     sharpness = np.abs(slopes).max(axis=0).astype(float).clip(1e-9)
-    slow, variance = _slow_changes(found.covariances)
+    slow, variance = _slow_changes(batches.covariances)
     sizes = np.abs([*slow, *means]) * pairs
     t = sizes / np.sqrt([*[variance] * COSINES, *variances]).clip(1e-15)
 
@@ -84,8 +83,7 @@ def misfit(found: Components, leaks: NDArray) -> Misfit:
     largest = (sizes[:-1] * (t[:-1] > bar)).max(axis=0).astype(float) * (t.max() > gate)
     largest = np.maximum(largest, largest.T)
     return Misfit(
-        pairs=np.minimum(LEAK_PER_CORRELATION * largest, np.sqrt(largest)),
-        drift=_shared_drift(found.means[:, 0, :n]) * pairs,
+        leaks=np.minimum(LEAK_PER_CORRELATION * largest, np.sqrt(largest)),
         # To first order a leak is gradient / sharpness. That falls short for a blunt mixture.
         cut=np.minimum(np.max(gradients, axis=0) / np.minimum(sharpness, sharpness**2), 1),
         loudness=loudness,
@@ -96,25 +94,24 @@ def _summary(values: NDArray) -> Summary:
     return values.mean(axis=0), variance_of_mean(values)
 
 
-def _shaped(found: Components, seen: Moments, leaks: NDArray) -> tuple[Summary, Array, NDArray]:
+def _shaped(batches: Batches, seen: Moments, leaks: NDArray) -> tuple[Summary, Array, NDArray]:
     """Correlate a shape of each component, less its constant and linear parts, with every row.
 
     Return the correlations with the components, the gradient along the cut directions, and what
     a unit leak would do to either: 1 / sqrt(alpha), with a sign.
     """
-    mean, mu = seen.values.mean(axis=0), found.mu(seen)
-    spread = np.sqrt(np.maximum(seen.square - mean**2 - mu**2 * found.power, 2e-4))
-    slope, correlations = (mu - seen.slope) / spread, found.pulls(seen) / spread
-    kept, cut = np.split(correlations, [found.n], axis=2)
+    spread = np.sqrt(np.maximum(seen.variance - seen.mu**2 * batches.power, 2e-4))
+    slope, correlations = (seen.mu - seen.rho) / spread, seen.residuals / spread
+    kept, cut = np.split(correlations, [batches.n], axis=2)
     kept -= slope * leaks
     # Where a shape is all but straight on a source's values, a tiny leak correlates strongly.
     kept /= np.maximum(np.abs(slope), 1)
     return _summary(kept), _gradient(cut), slope[:, 0]
 
 
-def _lagged(found: Components, lag: int, leaks: NDArray) -> Summary:
+def _lagged(batches: Batches, lag: int, leaks: NDArray) -> Summary:
     """Correlate each component with the change of every other over a few samples."""
-    changes = mean_products(found.y[..., :-lag], found.y[..., lag:]) - found.covariances
+    changes = mean_products(batches.y[..., :-lag], batches.y[..., lag:]) - batches.covariances
     moved = leaks * changes.mean(axis=0).diagonal()
     return _summary(changes + moved + moved.mT)
 
@@ -129,15 +126,6 @@ def _slow_changes(covariances: NDArray) -> tuple[NDArray, NDArray]:
     return parts.reshape(-1, n, n), variance_of_mean(rest) * count / max(count - COSINES, 1)
 
 
-def _shared_drift(means: NDArray) -> Array:
-    """A trend that enters two components makes their batch means rise and fall as one."""
-    means = means - means.mean(axis=0, dtype=float)
-    slow = (means**2).mean(axis=0).clip(1e-30, 1)
-    lasting = means[1:].T @ means[:-1] / (len(means) - 1)  # two spikes in one batch do not last
-    shared = (lasting + lasting.T) ** 2 / 4 > SAME_DRIFT * np.outer(slow, slow)
-    return shared * np.sqrt(np.minimum(slow, 1 - slow))[:, None]  # the lesser part is the leak
-
-
 def _gradient(shaped: NDArray) -> Array:
     """Return the length of a contrast's gradient along the cut directions, less its chance size."""
     count, n, dropped = shaped.shape
@@ -150,12 +138,12 @@ def _gradient(shaped: NDArray) -> Array:
     return np.sqrt(np.where(squared > bar * chance, squared - chance, 0))
 
 
-def _loudness(found: Components, even: Moments, leaks: NDArray) -> Summary:
+def _loudness(batches: Batches, even: Moments, leaks: NDArray) -> Summary:
     """Correlate the even shapes of two components."""
-    both = mean_products(found.y, found.y, lambda y: np.tanh(y / 2, dtype="f4") ** 2)
+    both = mean_products(batches.y, batches.y, lambda y: np.tanh(y / 2, dtype="f4") ** 2, None)
     centre = even.values.mean(axis=0)
-    across = even.values * centre.T - leaks * (even.slope * found.mu(even).T)
-    spread = np.sqrt(np.maximum(even.square - centre**2, 0.01))  # two levels have one size
+    across = even.values * centre.T - leaks * (even.rho * even.mu.T)
+    spread = np.sqrt(np.maximum(even.variance, 0.01))  # two levels have one size
     both -= across + across.mT - centre * centre.T
     both /= spread * spread.T
     return _summary(both)

@@ -1,31 +1,13 @@
-"""Check the data and the options of a fit, and match the channels of new data to it."""
+"""Check the data of a fit, and match the channels of new data to it."""
 
 from collections.abc import Hashable
 
-import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..._validation import channels, finite, stopping_rule
+from ..._validation import channels, finite
 
 MAX_CHANNELS = 5000
 Labels = tuple[Hashable, ...]
-
-
-def check_options(
-    n_components: float | None, algorithm: str, tol: float, max_iter: int | None
-) -> None:
-    """Refuse options that no fit could honour."""
-    if algorithm not in ("symmetric", "deflation"):
-        raise ValueError(f'Unknown algorithm {algorithm!r}. Use "symmetric" or "deflation".')
-    whole = isinstance(n_components, int | np.integer) and not isinstance(n_components, bool)
-    if not (n_components is None or (whole and n_components > 0) or _is_share(n_components)):
-        raise ValueError(
-            f"n_components is {n_components!r}. Pass a whole number, 1 or more, or a share of "
-            "the variance between 0 and 1."
-        )
-    if not _is_share(tol):
-        raise ValueError(f"tol is {tol!r}. Pass a number between 0 and 1.")
-    stopping_rule(tol, 1 if max_iter is None else max_iter)
 
 
 def read(X: ArrayLike, n_components: float | None) -> NDArray:
@@ -75,7 +57,3 @@ def read_new(X: ArrayLike, n: int, fitted: Labels | None) -> tuple[NDArray, list
                 "channels of fit.channels, or X.to_numpy() to match them by position."
             )
     return data, list(numbers)
-
-
-def _is_share(value: object) -> bool:
-    return isinstance(value, float | np.floating) and bool(0 < value < 1)

@@ -1,6 +1,11 @@
-"""Update (8.3) over blocks, with g evaluated in place: where a fit spends its time."""
+"""Update (8.3), over blocks and with g evaluated in place: where a fit spends its time.
 
-from dataclasses import replace
+    W <- E[g(Wz) z^T] - diag(E[g'(Wz)]) W
+
+Section 8.3 derives it, and ``fastica_ref.update`` is its plain form.
+"""
+
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -8,12 +13,14 @@ from numpy.typing import NDArray
 
 from ..._types import Array
 from ...contrasts import Contrast, logcosh
-from ..batches import Moments, Nonlinearity, in_batches, moments
 from ..blocks import blocks, products
+
+# Takes a block y, which it may overwrite. Returns g(y), and the sum of g'(y) along each row.
+Nonlinearity = Callable[[NDArray], tuple[NDArray, NDArray]]
 
 
 def update(W: NDArray, Z: NDArray, nonlinearity: Nonlinearity) -> Array:
-    """Return E[g(Wz) z^T] - diag(E[g'(Wz)]) W, working in the precision of W."""
+    """Return the updated rows, working in the precision of W."""
     sums, slopes = np.zeros(W.shape), np.zeros(len(W))
     for block in blocks(Z):
         block = block.astype(W.dtype, copy=False)
@@ -21,16 +28,6 @@ def update(W: NDArray, Z: NDArray, nonlinearity: Nonlinearity) -> Array:
         sums += products(g, block)
         slopes += slope
     return (sums - slopes[:, None] * W) / Z.shape[1]
-
-
-def update_in_batches(W: NDArray, Z: NDArray, g: Nonlinearity) -> tuple[Array, Moments]:
-    """Return the same update, and the moments of g(y) with y = Wz that it is made of."""
-    batches = in_batches(Z)
-    seen = moments(batches, len(W), lambda z: g(W @ z), W.dtype.type)
-    U = seen.products.mean(axis=0, dtype=float) - seen.slope * W
-    if (rest := Z[:, batches[0].size :]).size:
-        U += (update(W, rest, g) - U) * rest.size / Z.size
-    return U, replace(seen, products=(seen.products @ W.T).astype(np.float32))
 
 
 def tanh(y: NDArray, a: float = 1) -> tuple[NDArray, NDArray]:

@@ -1,64 +1,66 @@
-"""Find pairs of components that are still mixtures: turning them lowers their entropy."""
+"""Jacobi rotations: find pairs of components that are still mixtures, and turn them.
+
+    choose the angle that maximizes J(y_i cos + y_j sin) + J(y_j cos - y_i sin)
+
+See spurious optima in "When it goes wrong".
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ... import _scipy as scipy
 from ..._types import Array
 from ..blocks import Mask, blocks, row_sums, subsample
-from ..thresholds import BETTER_TURN, BLUNT, FAINT, SPIKY, SUSPECT
-from .scores import BINS_PER_UNIT, Scores, fit_scores, histograms
+from ..thresholds import NEARLY_GAUSSIAN
+from .entropy import gaussian_limit, margin, negentropy
 
 ANGLES = np.radians([0, 15, 30, 45, 60, 75])
 TURNS = np.array([[[np.cos(a), np.sin(a)], [-np.sin(a), np.cos(a)]] for a in ANGLES])
-BLUR = 0.15  # so that a turn which is nearly right scores nearly as well as the right one
+SUSPECT = 25  # a pair's dependence; chi-square with 4 degrees passes it once in 20,000
+VISIBLE = 300  # T (Fisher information - 1), from which a mixture's dependence passes SUSPECT
+Turn = tuple[list[int], Array]  # a pair of rows, and the rotation that improves them
 
 
-def better_turns(W: Array, Z: NDArray, scores: Scores) -> list[tuple[list[int], Array]]:
-    """Return pairs of rows of W, each with the rotation that improves it, best first."""
+def better_turns(W: Array, Z: NDArray, information: Array) -> list[Turn]:
+    """Return the turns that raise the negentropy of W @ Z, best first."""
     found, T = [], Z.shape[1]
-    clarity = np.maximum(scores.information - 1, 1e-9)
-    faint = clarity < max(FAINT / T, BLUNT)
-    dependence = _dependence(W, subsample(Z, max(4000, int(5 * FAINT / clarity.min()))))
-    pairs = np.argwhere(np.triu((dependence > SUSPECT) | np.outer(faint, faint), 1))
+    excess = np.maximum(information - 1, VISIBLE / T)
+    hidden = excess <= max(VISIBLE / T, NEARLY_GAUSSIAN)
+    few = subsample(Z, max(4000, int(5 * VISIBLE / excess.min())))
+    dependence = _dependence(W, few)
+    pairs = np.argwhere(np.triu((dependence > SUSPECT) | np.outer(hidden, hidden), 1))
     # Only the most dependent are tried, so that the work grows with n and not with its square.
     for pair in pairs[np.argsort(-dependence[pairs[:, 0], pairs[:, 1]])][: 2 * len(W) + 6].tolist():
-        Y, rows = W[pair].astype(Z.dtype) @ Z, TURNS.reshape(-1, 2)
-        if _fourth_moments(np.eye(2), Y).min() > SPIKY:
-            merit = _fourth_moments(rows, Y).reshape(-1, 2).sum(axis=1)
-        else:
-            merit = negentropy_by_angle(Y)
-        needed = BETTER_TURN * abs(merit[0]) + 5 / T  # chance lumps are worth a few times 1 / T
+        J = _by_angle(W[pair].astype(Z.dtype) @ Z)
+        merit = J.sum(axis=1)
+        # Chance lumps are worth a few times 1 / T.
+        needed = max(merit[0] + margin(J[0]).sum() + 5 / T, gaussian_limit(len(W), T))
         if merit.max() > needed:
             found.append((merit.max() / needed, pair, TURNS[merit.argmax()]))
     return [(pair, turn) for _, pair, turn in sorted(found, key=lambda item: -item[0])]
 
 
-def still_mixed(W: Array, Z: NDArray, spreads: bool) -> Mask:
-    """Mark the pairs that a turn would improve.
-
-    A named contrast can also stop at a mixture of three, which no one turn undoes. So its doubt
-    ``spreads`` to every pair that is dependent.
-    """
-    mixed = np.zeros(W.shape, dtype=bool)
-    for (i, j), _ in better_turns(W, Z, fit_scores(W, Z)):
-        mixed[i, j] = mixed[j, i] = True
-    if spreads:
-        rows = np.count_nonzero(mixed, axis=1) > 0
-        mixed |= (_dependence(W, Z) > SUSPECT) & (rows | rows[:, None])
-    return mixed
+def turns_freely(pair: NDArray) -> bool:
+    """Whether two components are about as far from Gaussian at every angle."""
+    J = _by_angle(few := subsample(pair, 10_000))
+    return J[0].sum() - J.sum(axis=1).min() < 2 * margin(J[0]).sum() + 20 / few.shape[1]
 
 
-def _fourth_moments(W: Array, Z: NDArray) -> Array:
-    return sum(np.vecdot(square := (W @ z) ** 2, square) for z in blocks(Z)) / Z.shape[1]
+def suspects(W: Array, Z: NDArray) -> Mask:
+    """Mark the pairs of rows of W @ Z that look dependent."""
+    return (_dependence(W, Z) > SUSPECT) & ~np.eye(len(W), dtype=bool)
 
 
-def negentropy_by_angle(pair: NDArray) -> Array:
-    """Return the summed negentropy of two components, turned through each of the angles."""
-    counted = histograms(TURNS.reshape(-1, 2), pair)
-    shares = scipy.ndimage.gaussian_filter1d(counted, BLUR * BINS_PER_UNIT)
-    gaussian = np.log(2 * np.pi * np.e * (1 + BLUR**2) * BINS_PER_UNIT**2) / 2
-    return (gaussian - scipy.special.entr(shares).sum(axis=1)).reshape(-1, 2).sum(axis=1)
+def turned(W: Array, turns: list[Turn]) -> Array:
+    """Make the turns in order, but none that shares a row with an earlier one."""
+    result = W.copy()
+    for pair, turn in turns:
+        if (result[pair] == W[pair]).all():
+            result[pair] = turn @ W[pair]
+    return result
+
+
+def _by_angle(pair: NDArray) -> Array:
+    return negentropy(TURNS.reshape(-1, 2), pair).reshape(-1, 2)
 
 
 def _dependence(W: Array, Z: NDArray) -> Array:
@@ -73,4 +75,4 @@ def _dependence(W: Array, Z: NDArray) -> Array:
     covariance = products - np.outer(sums, sums) / T
     variances = np.abs(np.diag(covariance)) + 1e-6 * T
     squared = (covariance**2 / np.outer(variances, variances)).reshape(2, n, 2, n)
-    return T * squared.sum(axis=(0, 2)) * (1 - np.eye(n))
+    return T * squared.sum(axis=(0, 2))

@@ -1,18 +1,25 @@
-"""The stages that take white data from a random start to separated components."""
+"""The stages that take white data from a start to separated components.
 
-from dataclasses import dataclass
+    log cosh, roughly  ->  fitted scores  ->  turns out of mixtures  ->  the last steps
+
+On a long record only the last steps see every sample. Section 8.5 has both algorithms.
+"""
+
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._types import Array
-from ..batches import Moments, Nonlinearity
-from ..blocks import Mask, project, subsample
+from ..blocks import Mask, subsample
 from ..prepare.whitening import principal
 from ..thresholds import FIRST_TOL, LARGEST_ERROR, ROUGH_TOL, SETTLED
 from . import kernel
-from .mixtures import better_turns, still_mixed
+from .entropy import gaussian_limit, negentropy
+from .kernel import Nonlinearity
+from .mixtures import Turn, better_turns, turned
+from .options import Options
 from .scores import Scores, fit_scores
 from .solver import Solver, nearest_orthogonal
 
@@ -21,91 +28,77 @@ REFITS, ROUNDS = 8, 4  # the most refits of the scores in a stage, and rounds of
 
 @dataclass
 class Rotation:
-    """The search for an orthogonal W. With no ``named`` nonlinearity it fits the scores."""
+    """The search for an orthogonal W."""
 
     solver: Solver
-    named: Nonlinearity | None
-    deflate: bool
-    last: Moments | None = None  # what the last step saw, if the record is long
+    options: Options
+    turns: list[Turn] = field(default_factory=list)  # those that the iteration keeps undoing
+    floors: list[int] = field(default_factory=list)  # where rows begin that may be rounding
 
-    def find(self, Z: NDArray, W: Array, tol: float) -> tuple[Array, Nonlinearity, Mask]:
-        """Return W, the nonlinearity that it is a fixed point of, and the pairs that stay mixed."""
-        none = np.zeros(W.shape, dtype=bool)
-        few = _white_subsample(Z, max(10_000, 200 * len(Z)))
-        if few is not None:
-            rough, g, stuck = self._explore(few, W)
-            W = rough if stuck else self._finish(Z, rough, g, tol, few.shape[1] / Z.shape[1])
-            if not stuck and _distance(W, rough) < LARGEST_ERROR:  # the subsample told the truth
-                return W, g, none
-        self.last = None
-        W, g, stuck = self._explore(Z, W)
-        W = self._finish(Z, W, g, tol)
-        return W, g, still_mixed(W, Z, spreads=bool(self.named)) if stuck else none
+    def find(self, Z: NDArray, W: Array) -> tuple[Array, Scores]:
+        """Return the W that is reached from this one, and the scores of its components."""
+        self.solver.damped, self.solver.noise = False, None
+        n, T = Z.shape
+        size = max(10_000, 200 * n, 4 * n * n)  # fewer cost more steps than they save
+        if 3 * size <= T and (space := principal(few := subsample(Z, size))).rank == n:
+            white = space.whiten(few, None, n, single=Z.dtype == np.float32)
+            rough, _ = self._explore(white, nearest_orthogonal(W @ space.colouring(n)))
+            W = rough = nearest_orthogonal(rough @ space.whitener(n))
+            if not self.turns:
+                W = self._finish(Z, rough, scores := fit_scores(rough, few), size / T)
+                noise = self.solver.noise
+                hidden = noise is not None and noise.any() and not _gaussian(W, Z)[noise].all()
+                if _distance(W, rough) < LARGEST_ERROR and not hidden:  # the subsample was right
+                    return W, scores
+        W, scores = self._explore(Z, W)
+        return self._finish(Z, W, scores), scores
 
-    def _finish(self, Z: NDArray, W: Array, g: Nonlinearity, tol: float, share: float = 1) -> Array:
-        """Converge fully, after rough steps on this ``share`` of the samples."""
-        # Near the answer only chance keeps a step from being exact, so the rate falls as 1 / T.
-        rate = 1 if self.deflate else max(self.solver.rate, 1e-3) * share
-        if share < 1 and not self.deflate:
-            W = self.solver.solve(partial(self._recorded_update, Z=Z, g=g), W, tol, rate)
-        elif self.deflate or self.solver.change * rate >= tol:
-            W = self._iterate(Z, W, g, tol, rate)
-        if self.solver.damped:  # where the contrast is flat, a short step is no sign of the end
-            W, self.last = self._iterate(Z, W, g, max(tol / 1e4, min(tol, 1e-10)), rate=1), None
-        return W
-
-    def _recorded_update(self, W: NDArray, Z: NDArray, g: Nonlinearity) -> Array:
-        U, self.last = kernel.update_in_batches(W, Z, g)
-        return U
-
-    def _explore(self, Z: NDArray, W: Array) -> tuple[Array, Nonlinearity, bool]:
-        """Converge roughly, turning pairs out of mixtures. Also say whether any is left."""
-        few = _white_subsample(Z, max(4000, 100 * len(Z)))
-        W = self._iterate(Z if few is None else few, W, self.named or kernel.tanh, FIRST_TOL)
-        W, scores = self._settle(Z, W, few)
-        count = np.inf
-        for _ in range(ROUNDS):
-            turns = better_turns(W, Z, scores) if self.solver.converged else []
-            if not turns:
-                return W, self.named or scores, False
-            if len(turns) >= count > 3:  # dependent sources never run out of turns
-                break
-            count = len(turns)
-            before, W = W, W.copy()
-            for pair, turn in turns:
-                if (W[pair] == before[pair]).all():  # a turn spoils others that share a row
-                    W[pair] = turn @ W[pair]
-            W, scores = self._settle(Z, W, refits=2)
-            if _distance(W, before) < SETTLED:
-                break
+    def _explore(self, Z: NDArray, W: Array) -> tuple[Array, Scores]:
+        """Converge roughly, turning pairs out of mixtures."""
+        W = self._iterate(Z, W, self.options.named or kernel.tanh, FIRST_TOL)
         W, scores = self._settle(Z, W)
-        return W, self.named or scores, True
+        count, moved = np.inf, np.inf
+        for _ in range(ROUNDS):
+            self.turns = better_turns(W, Z, scores.information) if self.solver.converged else []
+            # Dependent sources never run out of turns.
+            if not self.turns or len(self.turns) >= count > 3 or moved < SETTLED:
+                return W, scores
+            before, count = W, len(self.turns)
+            W, scores = self._settle(Z, turned(W, self.turns))
+            moved = _distance(W, before)
+        self.turns = better_turns(W, Z, scores.information)
+        return W, scores
 
-    def _settle(
-        self, Z: NDArray, W: Array, few: NDArray | None = None, refits: int = REFITS
-    ) -> tuple[Array, Scores]:
-        """Converge roughly, refitting the scores until they stop mattering.
-
-        If W was found on a ``few`` samples, they also give the first scores.
-        """
-        sample = Z if few is None else few
-        if self.named and not self.deflate:
-            W = self._iterate(Z, W, self.named, ROUGH_TOL)
-            return W, fit_scores(W, sample)
-        for _ in range(refits):
-            scores, sample = fit_scores(W, sample), Z
-            if self.deflate:  # errors pass down the order, so the clearest components go first
+    def _settle(self, Z: NDArray, W: Array) -> tuple[Array, Scores]:
+        """Converge roughly, refitting the scores until they stop mattering."""
+        n = len(Z)
+        for _ in range(REFITS):
+            scores = fit_scores(W, Z)
+            if self.options.deflate:  # errors pass down the order, so the clearest go first
                 order = np.argsort(-scores.information)
                 W, scores = W[order], scores.rows(order)
-            before, W = W, self._iterate(Z, W, self.named or scores, ROUGH_TOL)
-            if np.abs(np.vecdot(W, before)).min() > np.cos(min(SETTLED * np.sqrt(len(W) / 2), 0.2)):
+            elif self.solver.damped:
+                self.solver.noise = _gaussian(W, Z)
+            before, W = W, self._iterate(Z, W, self.options.named or scores, ROUGH_TOL)
+            if np.abs(np.vecdot(W, before)).min() > np.cos(min(SETTLED * np.sqrt(n / 2), 0.2)):
                 break
         return W, scores
+
+    def _finish(self, Z: NDArray, W: Array, scores: Scores, share: float = 1) -> Array:
+        """Converge fully, after rough steps on this ``share`` of the samples."""
+        g, tol = self.options.named or scores, self.options.tol
+        # Near the answer only chance keeps a step from being exact, so the rate falls as 1 / T.
+        rate = 1 if self.options.deflate else max(self.solver.rate, 1e-3) * share
+        if self.solver.damped:  # where the contrast is flat, a short step is no sign of the end
+            return self._iterate(Z, W, g, max(tol / 1e4, min(tol, 1e-10)), rate=1)
+        if share < 1 or self.options.deflate or self.solver.change * rate >= tol:
+            return self._iterate(Z, W, g, tol, rate)
+        return W
 
     def _iterate(
         self, Z: NDArray, W: Array, g: Nonlinearity, tol: float, rate: float | None = None
     ) -> Array:
-        if not self.deflate or len(W) == 1:
+        if not self.options.deflate or len(W) == 1:
             return self.solver.solve(partial(kernel.update, Z=Z, nonlinearity=g), W, tol, rate)
         W, damped = W.copy(), self.solver.damped
         for p in range(len(W) - 1):
@@ -117,6 +110,10 @@ class Rotation:
             damped |= self.solver.damped
         self.solver.damped = damped
         return W
+
+
+def _gaussian(W: Array, Z: NDArray) -> Mask:
+    return negentropy(W, Z) < gaussian_limit(*Z.shape)
 
 
 def _complete(found: Array, guesses: Array) -> Array:
@@ -133,17 +130,3 @@ def _update_within(w: NDArray, free: Array, Z: NDArray, g: Nonlinearity) -> Arra
 def _distance(W: Array, other: Array) -> float:
     """The largest angle between a row of W and the nearest row of the other."""
     return float(np.arccos(min(np.abs(W @ other.T).max(axis=1).min(), 1)))
-
-
-def _white_subsample(Z: NDArray, size: int) -> NDArray | None:
-    """Return a subsample on which early steps are cheap, if one resembles the whole."""
-    if Z.shape[1] < 3 * size:
-        return None
-    few = subsample(Z, size)
-    space = principal(few)
-    if space.rank < len(Z):
-        return None
-    if np.abs(np.log([space.deviation, space.sizes])).max() > 0.2:  # it missed rare, large events
-        return None
-    # Turned back to its own axes, so that W means the same on both.
-    return project(space.axes @ space.whitener(len(Z)), few, space.mean, dtype=Z.dtype.type)

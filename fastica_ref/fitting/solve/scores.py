@@ -1,7 +1,9 @@
-"""Fit each component's score -p'/p, the best g of Section 8.6, from its histogram.
+"""Score matching: fit each component's score -p'/p, the best g of Section 8.6.
 
-One g for each component is the idea of EFICA (Koldovský, Tichavský and Oja, 2006). That takes g
-from a family of densities; here it is the least-squares fit within a fixed basis.
+    g = c^T b,   c = cov(b)^(-1) E[b'],   Fisher information = c^T E[b']
+
+This is the least-squares fit within a fixed basis b. One g for each component is the idea of
+EFICA (Koldovský, Tichavský and Oja, 2006), which takes g from a family of densities.
 """
 
 from dataclasses import dataclass
@@ -10,12 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._types import Array
-from ..blocks import Indices, blocks, row_sums
-from ..thresholds import RIDGE
+from ..blocks import Indices, row_sums
+from .entropy import BINS_PER_UNIT, CENTRES, EDGES, bins, histograms
 
-REACH, BINS_PER_UNIT = 8, 32
-EDGES = np.linspace(-REACH, REACH, 2 * REACH * BINS_PER_UNIT + 1)
-CENTRES = (EDGES[:-1] + EDGES[1:]) / 2
+RIDGE = 1e-3  # for a source with a few levels, the basis has a singular covariance
 
 
 def _basis(y: Array) -> Array:
@@ -40,22 +40,15 @@ class Scores:
     information: Array
 
     def __call__(self, y: NDArray) -> tuple[NDArray, NDArray]:
-        bins = _bins(y)  # all in range, and "wrap" is the mode that checks them fastest
-        slopes = self.slopes.astype(y.dtype, copy=False).take(bins, mode="wrap")
+        places = bins(y)  # all in range, and "wrap" is the mode that checks them fastest
+        slopes = self.slopes.astype(y.dtype, copy=False).take(places, mode="wrap")
         y *= slopes
-        y += self.intercepts.astype(y.dtype, copy=False).take(bins, mode="wrap")
+        y += self.intercepts.astype(y.dtype, copy=False).take(places, mode="wrap")
         return y, row_sums(slopes)
 
     def rows(self, chosen: Indices) -> "Scores":
         """Return the scores of some components."""
         return Scores(self.intercepts[chosen], self.slopes[chosen], self.information[chosen])
-
-
-def histograms(W: Array, Z: NDArray) -> Array:
-    """Return the share of each row of W @ Z in each bin. The end bins take the tails."""
-    W, size = W.astype(Z.dtype), len(W) * len(CENTRES)
-    counts = sum(np.bincount(_bins(W @ z).ravel(), minlength=size) for z in blocks(Z))
-    return np.reshape(counts, (len(W), -1)) / Z.shape[1]
 
 
 def fit_scores(W: Array, Z: NDArray) -> Scores:
@@ -85,11 +78,3 @@ def fit_scores(W: Array, Z: NDArray) -> Scores:
     rises = np.diff(values) * BINS_PER_UNIT
     lines = np.array([values[:, :-1] - rises * EDGES[:-1], rises], dtype=Z.dtype)
     return Scores(lines[0], lines[1], np.vecdot(coefficients, slopes))
-
-
-def _bins(y: NDArray) -> Indices:
-    """Number the bins of row i from i * len(CENTRES)."""
-    position = y.clip(CENTRES[0].item(), CENTRES[-1].item())
-    position *= BINS_PER_UNIT
-    position += (np.arange(len(y), dtype=y.dtype)[:, None] + 0.5) * len(CENTRES)
-    return position.astype(np.int32).astype(np.intp)  # by way of int32 is twice as fast

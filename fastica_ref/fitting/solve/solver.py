@@ -1,4 +1,9 @@
-"""Iterate update (8.3) to a fixed point, with damping when the plain steps do not settle."""
+"""Fixed-point iteration, damped by L-BFGS when the plain steps do not settle.
+
+    W <- (U U^T)^(-1/2) U,   where U is update (8.3) of W
+
+This is Algorithm 8.6 of Section 8.5.
+"""
 
 import sys
 from collections import deque
@@ -8,6 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._types import Array
+from ..blocks import Mask
 from ..thresholds import PATIENCE
 
 LONGEST_STEP = 0.5  # radians; optima lie a quarter turn apart
@@ -36,6 +42,7 @@ class Solver:
     damped: bool = False
     change: float = np.inf  # in the last step
     rate: float = 1  # that change over the one before
+    noise: Mask | None = None  # Gaussian rows, which damped steps do not turn among themselves
 
     def solve(
         self, update: Callable[[Array], Array], W: Array, tol: float, rate: float | None = None
@@ -72,6 +79,7 @@ class Solver:
         """
         history: deque[tuple[Array, Array]] = deque(maxlen=MEMORY)
         U, signs, flips = update(W), np.zeros(len(W)), 0
+        idle = self.noise is not None and np.outer(self.noise, self.noise)
         while self.n_iter < self.max_iter:
             lambdas = np.vecdot(U, W)
             # Near lambda = 0 either sign serves, and following every flip would never end.
@@ -79,18 +87,18 @@ class Solver:
                 signs, flips = np.copysign(1, lambdas), flips + 1
                 history.clear()
             tau = np.maximum(np.abs(lambdas), 1e-4 * np.abs(lambdas).max() + 1e-12)
-            gradient = _tangent(signs[:, None] * U, W)
+            gradient = _tangent(signs[:, None] * U, W, idle)
             if self._record(_plain_step(gradient, W, tau)) < tol:
                 self.converged = True
                 break
-            step = _quasi_newton_step(gradient, W, tau, history)
+            step = _tangent(_quasi_newton_step(gradient, W, tau, history), W, idle)
             longest = LONGEST_STEP / np.linalg.norm(step, axis=1).max()
             length, low, high = min(1, longest), 0.0, np.inf
             for _ in range(12):  # until the slope along the step has flattened, but not reversed
                 taken = length * step
                 moved = nearest_orthogonal(W + taken)
                 U = update(moved)
-                fall = gradient - _tangent(signs[:, None] * U, moved)
+                fall = gradient - _tangent(signs[:, None] * U, moved, idle)
                 used = np.vdot(fall, step) / np.vdot(gradient, step)  # 1 at the crest
                 if used > 1.7:
                     high = length
@@ -115,10 +123,10 @@ class Solver:
         return change
 
 
-def _tangent(V: Array, W: Array) -> Array:
-    """The part of V that keeps the rows of W orthonormal."""
+def _tangent(V: Array, W: Array, idle: Mask | bool) -> Array:
+    """The part of V that keeps the rows of W orthonormal, and turns no idle pair."""
     K = V @ W.T
-    return V - (K + K.T) / 2 @ W
+    return V - np.where(idle, K, (K + K.T) / 2) @ W
 
 
 def _plain_step(gradient: Array, W: Array, tau: Array) -> Array:
@@ -140,4 +148,4 @@ def _quasi_newton_step(gradient: Array, W: Array, tau: Array, history: deque) ->
         result *= 2 ** np.round(np.log2(factor))  # an exact factor would amplify rounding errors
     for (step, fall), weight in zip(history, reversed(weights)):
         result += (weight - np.vdot(fall, result) / np.vdot(step, fall)) * step
-    return _tangent(result, W)
+    return result

@@ -1,0 +1,1 @@
+"""From all the samples to those that the model can have produced."""

@@ -1,0 +1,16 @@
+"""The guards do no harm where the model holds, and still guard."""
+
+import pytest
+
+from tests.fitting.random_problems import DIRT, harmed, spoiled
+
+
+def test_exact_data_that_scikit_learn_separates_are_not_harmed(rng):
+    outcomes = [outcome for _ in range(150) if (outcome := harmed(rng)) is not None]
+    assert len(outcomes) > 100
+    assert sum(outcomes) <= 0.015 * len(outcomes)
+
+
+@pytest.mark.parametrize("dirt", DIRT)
+def test_dirt_is_survived(rng, dirt):
+    assert sum(spoiled(rng, dirt) for _ in range(20)) <= 1
