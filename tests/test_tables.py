@@ -1,11 +1,10 @@
-"""The CSV reader that "Your own data" offers for copying, on files as people save them."""
+"""The CSV reader, on files as people save them."""
 
-import nbformat
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from book.layout import ROOT
+from fastica_ref import read_channels
 
 CLEAN = "time,a,b\n0,1.5,2\n1,-3,4.25\n2,7,1\n"
 CHANNELS = [[1.5, -3, 7], [2, 4.25, 1]]
@@ -14,13 +13,9 @@ SEMICOLONS = CLEAN.replace(",", ";")
 
 @pytest.fixture
 def read(tmp_path):
-    notebook = nbformat.read(ROOT / "notebooks" / "beyond_6_your_data.ipynb", 4)
-    [recipe] = [cell.source for cell in notebook.cells if cell.id == "recipe"]
-    exec(recipe, names := {})
-
     def read_text(text, **options):
         (tmp_path / "file.csv").write_bytes(text.encode(options.get("encoding", "utf-8")))
-        table = names["read_channels"](tmp_path / "file.csv", ["a", "B"], **options)
+        table = read_channels(tmp_path / "file.csv", ["a", "B"], **options)
         assert list(table.index) == ["a", "B"]
         return table.to_numpy().tolist()
 
