@@ -24,7 +24,8 @@ def read_channels(
     """Return the named columns of a CSV file, as a DataFrame of shape (channels, samples).
 
     The header may stand below a title, and its letter case is ignored. The separator and the
-    decimal mark are read from the file. An empty cell becomes NaN.
+    decimal mark are read from the file. An empty cell becomes NaN. Other keywords go to
+    ``pandas.read_csv``, such as ``sep``, ``skipfooter`` or ``na_values``.
 
     Args:
         path: The file.
@@ -32,7 +33,6 @@ def read_channels(
         decimal: The decimal mark, if the numbers leave it open, as 3,317 does.
         thousands: The mark between groups of three digits, if there is one.
         encoding: The encoding of the file, if it is not UTF-8.
-        **options: For ``pandas.read_csv``, such as ``sep``, ``skipfooter`` or ``na_values``.
 
     Raises:
         ValueError: If a cell is no number, or a row is a total. The message names its place.
