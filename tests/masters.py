@@ -22,9 +22,9 @@ def load(path):
     return notebook
 
 
-def stored_course():
-    """Return the files of a course that version 0.1 wrote."""
-    with tarfile.open(ROOT / "tests/grader/format_1.tar.xz") as archive:
+def stored_course(version="0_1"):
+    """Return the files of a course that an earlier version wrote."""
+    with tarfile.open(ROOT / f"tests/grader/course_{version}.tar.xz") as archive:
         return {item.name: archive.extractfile(item).read() for item in archive}
 
 
@@ -52,6 +52,32 @@ def secrets_of(name):
 
 def new_cell(source, kind="code"):
     return {"cell_type": kind, "metadata": {}, "source": source}
+
+
+def marked_cell(name, source, kind="code", **tags):
+    """A master's cell: given, or with solution=True an answer, or with points a test."""
+    tags = {"grade": "points" in tags, "solution": False, "locked": False} | tags
+    metadata = {"nbgrader": {"grade_id": name, "schema_version": 3, "task": False} | tags}
+    run = {"outputs": [], "execution_count": None} if kind == "code" else {}
+    return new_cell(source, kind) | run | {"id": name, "metadata": metadata}
+
+
+def notebook_of(cells):
+    return {"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": cells}
+
+
+def own_master(given, parts):
+    """A master with a given cell, then an answer and a test of one point for each part."""
+    cells = [marked_cell("given", given, locked=True)]
+    for name, (answer, test) in parts.items():
+        solution = f"### BEGIN SOLUTION\n{answer}\n### END SOLUTION"
+        cells += [marked_cell(f"{name}_code", solution, solution=True)]
+        cells += [marked_cell(name, test, points=1)]
+    return notebook_of(cells)
+
+
+def hidden(test):
+    return f"### BEGIN HIDDEN TESTS\n{test}\n### END HIDDEN TESTS"
 
 
 def insert_after(notebook, name, cell):

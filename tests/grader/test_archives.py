@@ -1,10 +1,15 @@
+import io
 import sys
 import unicodedata
+import zipfile
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from fastica_class.course.folder import CourseError
 from fastica_class.intake import archives
+from fastica_class.intake.names import owners
 from tests.masters import write_files, zipped
 
 
@@ -22,14 +27,37 @@ def test_a_folder_and_its_zip_hold_the_same_and_no_litter(tmp_path):
 
 
 def unflagged(names, encoding):
-    """Return a zip that does not say how its names are stored."""
+    """Return a zip that does not say how its names are stored: from macOS, or else Windows."""
     raw = {
         str(k) * len(name.encode(encoding)): name.encode(encoding) for k, name in enumerate(names)
     }
-    content = zipped(dict.fromkeys(raw, b"work"))
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for placeholder in raw:
+            member = zipfile.ZipInfo(placeholder)
+            member.create_system = 3 if encoding == "utf-8" else 0
+            archive.writestr(member, b"work")
+    content = buffer.getvalue()
     for placeholder, name in raw.items():
         content = content.replace(placeholder.encode(), name)
     return content
+
+
+@given(st.text(st.characters(categories=["L"], max_codepoint=0x9FFF), min_size=1, max_size=6))
+@example("Семен")
+def test_any_name_from_macos_is_read(tmp_path_factory, name):
+    found = listing(tmp_path_factory.mktemp("zip"), unflagged([f"{name}.ipynb"], "utf-8"))
+    assert list(found) == [unicodedata.normalize("NFC", f"{name}.ipynb")]
+
+
+@pytest.mark.parametrize(
+    "name", [". Student_12_assignsubmission_file/a.ipynb", ".s.ipynb", ".s/a.pdf"]
+)
+def test_a_name_may_begin_with_a_dot(tmp_path, name):
+    files = dict.fromkeys([name, ".git/config", ".localized", "._a.ipynb", ".~lock.a#"], b"work")
+    (tmp_path / "all.zip").write_bytes(zipped(files))
+    for source in (tmp_path / "all.zip", write_files(tmp_path / "all", files)):
+        ((_, own),) = owners(archives.entries(source), ["hw1"])
+        assert [entry.path for entry in own if entry.load] == [name]
 
 
 @pytest.mark.parametrize(
@@ -40,6 +68,7 @@ def unflagged(names, encoding):
         (["Иван"], "utf-8"),
         (["学生甲"], "gbk"),
         (["郑伟"], "gbk"),  # valid UTF-8 as well
+        (["王喆"], "gbk"),  # a rare character
         (["毛茂", "张三"], "gbk"),  # so is the first, and only the second tells
     ],
 )
@@ -48,11 +77,15 @@ def test_names_are_read_when_the_zip_does_not_say_how(tmp_path, students, encodi
     assert list(listing(tmp_path, content)) == [f"{name}/work.ipynb" for name in students]
 
 
-def test_another_code_page_is_asked_for(tmp_path):
-    content = unflagged(["José/work.ipynb"], "cp850")
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("José", "cp850"), ("Müller", "cp850"), ("Иван", "cp866"), ("さとう", "cp932")],
+)
+def test_another_code_page_is_asked_for(tmp_path, name, encoding):
+    content = unflagged([f"{name}/work.ipynb"], encoding)
     with pytest.raises(CourseError, match="--encoding"):
         listing(tmp_path, content)
-    assert list(listing(tmp_path, content, "cp850")) == ["José/work.ipynb"]
+    assert list(listing(tmp_path, content, encoding)) == [f"{name}/work.ipynb"]
 
 
 @pytest.mark.parametrize("name", ["../a.ipynb", "a/../../b", "/etc/a", "..\\a", "C:\\a.ipynb"])

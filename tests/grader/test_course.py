@@ -7,7 +7,7 @@ from tests.masters import write_files
 
 
 def test_each_course_has_its_own_seed_and_keeps_it(tmp_path):
-    first, other = Course.create(tmp_path / "a", "zh"), Course.create(tmp_path / "b")
+    first, other = Course.create(tmp_path / "a"), Course.create(tmp_path / "b")
     assert Course.create(tmp_path / "a") == first
     assert len({first.secret("hw1"), first.secret("hw2"), other.secret("hw1")}) == 3
 
@@ -21,7 +21,10 @@ def test_a_folder_in_format_1_opens(tmp_path):
     assert [record.file for record in load_records(course, "hw")] == ["a.ipynb"]
 
 
-@pytest.mark.parametrize("settings", [b'{"format": 1, "se', b'{"format": 2}', b'{"format": 1}'])
+@pytest.mark.parametrize(
+    "settings",
+    [b'{"format": 1, "se', b'{"format": 3, "seed": "a", "language": "en"}', b'{"format": 1}'],
+)
 def test_damaged_settings_are_not_replaced(tmp_path, settings):
     write_files(tmp_path, {"course.json": settings})
     with pytest.raises(CourseError, match=r"course\.json"):

@@ -6,7 +6,6 @@ Moodle: importgradeslib.php and importziplib.php, under mod/assign/feedback.
 
 import csv
 import io
-import re
 import zipfile
 
 import nbformat
@@ -70,9 +69,14 @@ def as_from_moodle(course, names):
         record.save(course, HW1)
 
 
-def test_canvas_gets_the_settled_grades_and_nothing_else_changes(export, capsys):
+def test_canvas_gets_the_settled_grades_and_no_other_cell(export, capsys):
     rows, files = export(CANVAS, encoding="utf-8-sig")
-    assert rows == table(CANVAS.replace("9.50,,", "9.50,28.5,"))
+    assert rows == [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", f"{HW1} (77)"],
+        ["", "", "", "", "", "Manual Posting"],
+        ["    Points Possible", "", "", "", "", "30.00"],
+        ["One, Student", "101", "007", "one", "A", "28.5"],
+    ]
     said = capsys.readouterr().out
     for line in ("(pending): twostudent", "(corrupt): threestudent", "found): Four, Student 104"):
         assert line in said
@@ -114,7 +118,7 @@ def test_a_file_named_by_a_login_is_matched(export):
     record.number = ""
     record.save(export.course, HW1)
     rows, _ = export(CANVAS.replace(",four,", ",OneStudent,"))
-    assert [row[6] for row in rows[3:]] == ["", "", "", "28.5"]
+    assert [(row[1], row[5]) for row in rows[3:]] == [("104", "28.5")]
 
 
 @pytest.mark.parametrize(
@@ -124,7 +128,7 @@ def test_a_file_named_by_a_login_is_matched(export):
 def test_a_doubt_is_refused_with_its_cure(export, capsys, old, new, option, grade):
     assert export(CANVAS.replace(old, new)) is None
     assert option[0] in capsys.readouterr().err
-    assert export(CANVAS.replace(old, new), *option)[0][3][6] == grade
+    assert export(CANVAS.replace(old, new), *option)[0][3][5] == grade
 
 
 @pytest.mark.parametrize(
@@ -146,23 +150,64 @@ def test_an_altered_sheet_is_refused_with_its_cause(export, capsys, sheet, cause
         (f"{HW1}0", "First", None),
         (f"{HW1} retake", "First", None),
         ("Quiz", f"{HW1}0", None),
-        ("Quiz", f"Week 2: {HW1}", 6),
-        ("HW1 Whitening", f"{HW1} retake", 5),
+        ("Quiz", f"Week 2: {HW1}", "(77)"),
+        ("HW1 Whitening", f"{HW1} retake", "(5)"),
     ],
 )
 def test_only_the_exact_title_has_its_grades_replaced(export, graded, empty, chosen):
     sheet = CANVAS.replace(HW1, empty).replace("Quiz", graded).replace("10.00", "30.00")
     found = export(sheet)
-    assert (found and found[0][3].index("28.5")) == chosen
+    assert (found and found[0][0][5].split()[-1]) == chosen
 
 
 def test_an_excused_student_stays_excused(export):
-    assert export(CANVAS.replace("9.50,,", "9.50,EX,"))[0][3][6] == "EX"
+    assert export(CANVAS.replace("9.50,,", "9.50,EX,"))[0][3:] == []
 
 
-def test_a_sheet_that_excel_has_saved(export, capsys):
-    file = io.StringIO()
-    csv.writer(file, delimiter=";").writerows([*table(CANVAS), [""] * 8])
-    assert export(file.getvalue(), encoding="gbk") is None
-    assert re.search("UTF-8.*--encoding", capsys.readouterr().err)
-    assert export(file.getvalue(), "--encoding", "gbk", encoding="gbk") == export(CANVAS)
+@pytest.mark.parametrize("options", [[], ["--scale"]])
+def test_nothing_is_scaled_to_a_maximum_of_zero(export, capsys, options):
+    assert export(CANVAS.replace("30.00", "0.00"), *options) is None
+    assert "--scale" not in capsys.readouterr().err
+
+
+@pytest.fixture
+def moodle(export):
+    as_from_moodle(export.course, {"101": "Student One", "102": "学生二", "103": "Gone"})
+    return MOODLE.format(ENGLISH, word="Participant ", point=".")
+
+
+@pytest.mark.parametrize("options", [[], ["--scale", "--column", "Grade"]])
+@pytest.mark.parametrize("scale", ["Fail\nPass", "1\n2\n3"])
+def test_a_moodle_scale_gets_no_numbers(export, moodle, capsys, scale, options):
+    assert export(moodle.replace("30.00", scale), *options) is None
+    assert "scale" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("word", ["No", "Nein", "否", "Нет"])
+@pytest.mark.parametrize("workflow", ["", "Released,"])
+def test_a_row_that_moodle_has_locked_is_not_called_delivered(
+    export, moodle, capsys, word, workflow
+):
+    sheet = moodle.replace("Yes", word, 1).replace('.00",', f'.00",{workflow}')
+    rows, _ = export(sheet.replace("Grade can", f"{workflow}Grade can"), "--pending")
+    assert [row[4] for row in rows[1:]] == ["", "17", ""]
+    said = capsys.readouterr().out
+    assert "(locked in Moodle): onestudent" in said
+    assert "\n1 grades" in said
+
+
+def test_an_online_text_may_be_long(export, moodle):
+    rows, _ = export(moodle.replace("3.00", "word " * 10**5))
+    assert rows[1][4] == "28.5"
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "separator"),
+    [("学生", "gbk", ","), ("Zoë Müller", "cp1252", ";"), ("学生", "utf-16", "\t")],
+)
+def test_a_sheet_that_excel_has_saved(export, capsys, name, encoding, separator):
+    sheet, file = CANVAS.replace("学生", name), io.StringIO()
+    csv.writer(file, delimiter=separator).writerows([*table(sheet), [""] * 8])
+    assert export(file.getvalue(), encoding=encoding) is None
+    assert f"--encoding {encoding}" in capsys.readouterr().err
+    assert export(file.getvalue(), "--encoding", encoding, encoding=encoding) == export(sheet)

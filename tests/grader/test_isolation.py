@@ -2,12 +2,10 @@
 
 import socket
 import sys
-from contextlib import closing
 
 import pytest
 
 from fastica_class.cli import main
-from fastica_class.course.folder import CourseError
 from fastica_class.sandbox import isolation
 from fastica_class.sandbox.execution import Job, Limits, Session
 from tests.masters import MASTERS, write_files
@@ -16,7 +14,7 @@ pytestmark = pytest.mark.grading
 
 
 def run(sources, data, isolated=True, seconds=20):
-    with closing(Session(Limits(seconds, 1024, isolated), data)) as session:
+    with Session(Limits(seconds, 1024, isolated), data) as session:
         return [session.run(Job(source)) for source in sources]
 
 
@@ -87,5 +85,4 @@ def test_grading_is_refused_without_a_sandbox(course, tmp_path, monkeypatch, cap
 
 
 def test_a_course_that_the_sandbox_would_show_is_refused():
-    with pytest.raises(CourseError, match="Move"):
-        isolation.require([isolation.PACKAGES[0] / "course"])
+    assert "Move" in isolation.obstacle([isolation.PACKAGES[0] / "course"])

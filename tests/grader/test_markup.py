@@ -23,12 +23,15 @@ def parsed(html):
 @given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
 def test_students_text_does_nothing_on_nbgraders_page(source):
     outcome = Outcome([("text", source), ("error", source)])
-    copy = marking_copy([Cell("markdown", source), Cell("code", source)], {1: outcome}, "en")
+    copy = marking_copy(
+        [Cell("markdown", source), Cell("code", source)], [Outcome(), outcome], "en"
+    )
     assert {cell.cell_type for cell in copy.cells} == {"markdown"}
     pages = [parsed(markdown2html(cell.source)) for cell in copy.cells]
     for tag in (tag for page in pages for tag in page.find_all()):
         assert tag.name not in ("script", "a", "img", "b")
         assert not {"onclick", "onerror", "href", "src", "style"} & set(tag.attrs)
+    assert pages[0].details.pre.text == source
     assert [pre.text for pre in pages[1].find_all("pre")] == [source, source]
 
 
@@ -41,9 +44,31 @@ def test_formulas_become_mathml():
     assert [formula.text for formula in page.find_all("math")] == ["a<b1", "κ2(8.1)"]
 
 
-@pytest.mark.parametrize("latex", [r"\frac{", r"\def\a{\a\a}\a", "x^" * 1500])
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"\frac{",
+        r"\def\a{\a\a}\a",
+        "x^" * 1500,
+        r"\cancelto{0}{x}",
+        "500 & 0.1",
+        r"\begin{unknown} 1 \\ 2 \end{unknown}",
+        r"\begin{tabular}{c} 500 \\ 0.1 \end{tabular}",
+    ],
+)
 def test_a_formula_that_cannot_be_drawn_is_shown_as_typed(latex):
     assert parsed(markup.markdown(f"${latex}$")).text.strip() == f"${latex}$"
+
+
+def test_what_is_struck_out_stays_so():
+    page = parsed(markup.markdown(r"$\frac{\cancel{2q} a}{b}$"))
+    assert [(tag.text, "strike" in tag["notation"]) for tag in page("menclose")] == [("2q", True)]
+
+
+def test_the_assignments_own_formulas_are_all_drawn(assignments):
+    for notebook in (each for one in assignments.values() for each in one.masters.values()):
+        for cell in (cell for cell in notebook.cells if cell.cell_type == "markdown"):
+            assert "<code>$" not in markup.markdown(cell.source)
 
 
 def test_a_photo_of_a_handwritten_answer_is_shown():

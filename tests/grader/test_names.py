@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from fastica_class.course.folder import CourseError
@@ -134,6 +134,14 @@ def test_the_later_attempt_stands(old, new):
     for paths in ((old, new), (new, old)):
         ((_, files),) = sort(*paths)
         assert [file.path for file in files] == [new]
+
+
+@given(st.text(st.characters(categories=["Ll", "Lo", "Mn", "Mc"]), min_size=1, max_size=8))
+@example("İpek".lower())
+@example("छात्रएक")
+def test_canvas_keeps_the_letters_and_marks_of_any_script(name):
+    found = sort(f"{name}_101_9001_hw1.ipynb", "li_102_9002_hw1.ipynb")
+    assert [owner.number for owner, _ in found] == ["101", "102"]
 
 
 def test_names_that_only_look_like_canvas_are_not_merged():

@@ -1,6 +1,6 @@
-"""A course that version 0.1 (commit fbf9b73) wrote, with marks, comments and handouts.
+"""Courses that versions 0.1 (commit fbf9b73) and 0.2 (62a979a) wrote, with marks and handouts.
 
-To keep the fixture small, its masters have no outputs, and its wheels and backups are left out.
+To keep the fixtures small, their masters have no outputs, and wheels and backups are left out.
 """
 
 import importlib
@@ -9,7 +9,7 @@ import re
 import pytest
 
 from fastica_class.cli import main
-from fastica_class.course.folder import Course
+from fastica_class.course.folder import FORMAT, Course
 from fastica_class.marking.records import load_records
 from tests.masters import (
     encode,
@@ -23,7 +23,7 @@ from tests.masters import (
     write_files,
 )
 
-HW1, HW3 = "hw1_whitening", "hw3_several_units"
+HW1, HW2, HW3 = "hw1_whitening", "hw2_one_unit", "hw3_several_units"
 
 
 @pytest.fixture
@@ -56,13 +56,14 @@ def test_the_configuration_is_migrated_with_a_backup(stored):
     old = config.read_bytes()
     for _ in range(2):
         assert main(["report", str(stored), HW1]) == 0
-    assert [path.read_bytes() for path in stored.glob("backups/nbgrader_config.*")] == [old]
+    assert old in [path.read_bytes() for path in stored.glob("backups/nbgrader_config.*")]
     assert 'course_id = "ica"' in config.read_text("utf-8")
     classes = re.findall(r'exporter_class = "(.*)\.(\w+)"', config.read_text("utf-8"))
     assert len(classes) == 3
     assert all(hasattr(importlib.import_module(module), name) for module, name in classes)
 
 
+@pytest.mark.grading
 def test_releasing_again_keeps_the_masters_and_the_work(stored):
     kept = [contents(stored / name) for name in ("source", "translations", "submitted")]
     assert main(["release", str(stored)]) == 0
@@ -70,7 +71,7 @@ def test_releasing_again_keeps_the_masters_and_the_work(stored):
 
 
 @pytest.mark.grading
-@pytest.mark.parametrize("name", [HW1, "hw2_one_unit", HW3, "hw4_unknown_mixture"])
+@pytest.mark.parametrize("name", [HW1, HW2, HW3, "hw4_unknown_mixture"])
 def test_a_notebook_that_was_handed_out_still_grades(stored, tmp_path, name):
     work = solved(handout_of(stored, name), load(stored / "source" / name / f"{name}.ipynb"))
     files = {f"fourstudent_104_9004_{name}.ipynb": work}
@@ -84,6 +85,46 @@ def test_a_notebook_that_was_handed_out_still_grades(stored, tmp_path, name):
         HW3: {"学生甲": "28.5"},
     }
     assert scores == {"fourstudent": "20", **earlier.get(name, {})}
+
+
+@pytest.mark.parametrize("name", ["quiz", HW2])
+def test_a_course_of_version_0_2_gives_the_same_sheet(tmp_path, name):
+    course = write_files(tmp_path, stored_course("0_2"))
+    before, settings = read_sheet(course, name), (course / "course.json").read_bytes()
+    for _ in range(2):  # as if the first migration had been interrupted
+        (course / "course.json").write_bytes(settings)
+        assert main(["report", str(course), name]) == 0
+        assert read_sheet(course, name) == before
+    assert Course.open(course).format == FORMAT
+
+
+@pytest.mark.grading
+@pytest.mark.parametrize("name", ["quiz", HW2])
+def test_a_course_of_version_0_2_grades_as_it_did(tmp_path, name):
+    course = write_files(tmp_path / "course", stored_course("0_2"))
+    before = read_sheet(course, name)
+    kept = (course / "submitted" / student / name / f"{name}.ipynb" for student in before)
+    files = {row["file"]: path.read_bytes() for row, path in zip(before.values(), kept)}
+    assert main(["grade", str(course), name, str(write_files(tmp_path / "again", files))]) == 0
+    assert read_sheet(course, name) == before
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("quiz.ipynb", b"    assert right", b"assert right"),
+        ("quiz.ipynb", b"import numpy", b"import  numpy"),
+        ("data/x.txt", b"2", b"3"),
+    ],
+)
+def test_any_edit_of_the_tests_or_their_data_is_flagged(tmp_path, file, old, new):
+    course = write_files(tmp_path, stored_course("0_2"))
+    path, statuses = course / "source/quiz" / file, []
+    for content in (path.read_bytes(), path.read_bytes().replace(old, new)):
+        path.write_bytes(content)
+        assert main(["report", str(course), "quiz"]) == 0
+        statuses.append({row["status"] for row in read_sheet(course, "quiz").values()})
+    assert statuses == [{"ok"}, {"recheck"}]
 
 
 def test_marks_keep_their_share_when_points_change(stored):

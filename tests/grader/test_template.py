@@ -1,10 +1,10 @@
 import copy
+from collections import Counter
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fastica_class.course.assignment import grade_id
 from fastica_class.intake.notebooks import parse
 from tests.masters import (
     MASTERS,
@@ -32,7 +32,7 @@ def arrange(templates):
 
 
 def code_before(part, cells):
-    end = next(i for i, cell in enumerate(cells) if cell.role and grade_id(cell.role) == part)
+    end = max(index for index, cell in enumerate(cells) if cell.part == part)
     return [cell.source for cell in cells[:end] if cell.kind == "code" and cell.source]
 
 
@@ -87,11 +87,13 @@ def test_answers_gathered_in_one_cell_all_count(assignments, arrange):
 
 
 @given(st.data())
-def test_any_shuffle_keeps_each_cell_once_and_all_of_the_work(assignments, arrange, data):
+def test_any_shuffle_keeps_each_cell_and_all_of_the_work(assignments, arrange, data):
     cells = solved(assignments[HW1].handouts["en"], load(MASTERS[HW1]))["cells"]
     added = [new_cell("x = 1"), new_cell("A remark.", "markdown")]
     picks = data.draw(st.lists(st.integers(0, len(cells) + 1), max_size=40))
     chosen = [(cells + added)[index] for index in picks]
     arranged = arrange({"cells": chosen})
-    assert sorted(c.role.id for c in arranged if c.role) == sorted(c["id"] for c in cells)
+    counts = Counter(cell.key for cell in arranged if cell.role)
+    assert counts.keys() == {cell["id"] for cell in cells}
+    assert all(counts[cell.key] <= 1 + cell.is_test for cell in arranged)
     assert {cell["source"] for cell in chosen} <= {cell.source for cell in arranged}

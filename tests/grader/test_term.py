@@ -20,7 +20,9 @@ from tests.masters import (
     encode,
     find,
     handout_of,
+    marked_cell,
     new_cell,
+    notebook_of,
     read_feedback,
     read_sheet,
     secrets_of,
@@ -40,19 +42,13 @@ if double(x) != 2 * x:
 
 
 def quiz():
-    def cell(name, source, kind="code", **tags):
-        tags = {"grade": "points" in tags, "solution": False, "locked": False} | tags
-        metadata = {"nbgrader": {"grade_id": name, "schema_version": 3, "task": False} | tags}
-        run = {"outputs": [], "execution_count": None} if kind == "code" else {}
-        return new_cell(source, kind) | run | {"id": name, "metadata": metadata}
-
     code = "def double(x):\n    ### BEGIN SOLUTION\n    return x + x\n    ### END SOLUTION"
     cells = [
-        cell("double_code", code, solution=True),
-        cell("double", HIDDEN, points=2),
-        cell("why", "It adds x to itself.", "markdown", solution=True, points=3),
+        marked_cell("double_code", code, solution=True),
+        marked_cell("double", HIDDEN, points=2),
+        marked_cell("why", "It adds x to itself.", "markdown", solution=True, points=3),
     ]
-    return {"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": cells}
+    return notebook_of(cells)
 
 
 @pytest.fixture
@@ -175,7 +171,7 @@ def test_marks_survive_everything_and_the_buttons_do_no_harm(course, grade, tmp_
     assert [path.read_bytes() for path in course.glob("backups/submitted/*/*/*")] == [encode(work)]
 
 
-def test_an_interrupted_run_can_be_run_again(course, grade, tmp_path):
+def test_a_run_has_the_course_to_itself_and_can_be_interrupted(course, grade, tmp_path, capsys):
     work = solved(handout_of(course, "quiz"), quiz())
     loop = solved(work, quiz(), double_code="while True: pass")
     files = {"a.ipynb": b"{", "b.ipynb": loop, "quiz.ipynb": work}
@@ -188,6 +184,8 @@ def test_an_interrupted_run_can_be_run_again(course, grade, tmp_path):
     options = {"stdout": subprocess.PIPE, "text": True, "preexec_fn": hear_interrupts}
     with subprocess.Popen(command, **options) as process:
         assert next(line for line in process.stdout if line.startswith("a:")) == "a: corrupt\n"
+        assert main(["grade", str(course), "quiz", str(tmp_path / "all")]) == 1
+        assert re.search(rf"process {process.pid}\b.* grade quiz", capsys.readouterr().err)
         process.send_signal(signal.SIGINT)
     assert process.returncode == 130
     assert main(["report", str(course), "quiz"]) == 0
@@ -196,6 +194,26 @@ def test_an_interrupted_run_can_be_run_again(course, grade, tmp_path):
     (tmp_path / "all/quiz.ipynb").unlink()
     rows = grade({"b.ipynb": work})
     assert {name: row["score"] for name, row in rows.items()} == {"a": "", "b": "2"}
+
+
+@pytest.mark.parametrize("fault", ["read-only gradebook", "full disk", "damaged gradebook"])
+def test_a_failure_to_store_is_named_and_costs_no_mark(course, grade, tmp_path, fault):
+    work = solved(handout_of(course, "quiz"), quiz())
+    before, book = grade({"a.ipynb": work}), course / "gradebook.db"
+    stored, inbox = book.read_bytes(), write_files(tmp_path / "late", {"b.ipynb": work})
+    command = [sys.executable, "-m", "fastica_class.cli", "grade", course, "quiz", inbox]
+    mounts = {
+        "read-only gradebook": ["--ro-bind", book, book],
+        "full disk": ["--size", "1", "--tmpfs", course / "autograded"],
+        "damaged gradebook": ["--ro-bind", course / "course.json", book],
+    }
+    inside = ["bwrap", "--dev-bind", "/", "/", *mounts[fault], *command, "--no-isolation"]
+    done = subprocess.run(inside, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert re.fullmatch(r"fastica-class: .*course/.*\n", done.stderr)
+    assert "gradebook" not in fault or book.read_bytes() == stored
+    rows = grade({}, folder="late")
+    assert (rows["a"], rows["b"]["double"]) == (before["a"], "2")
 
 
 def test_scores_from_earlier_tests_are_flagged_and_their_changes_survive_a_merge(course, grade):
@@ -232,5 +250,5 @@ def test_a_master_that_fails_its_own_test_grades_nobody(course, tmp_path, capsys
     write_files(course, {"source/quiz/quiz.ipynb": quiz(), "source/quiz/data/x.txt": b"3"})
     write_files(tmp_path, {"all/student1.ipynb": quiz()})
     assert main(["grade", str(course), "quiz", str(tmp_path / "all")]) == 1
-    assert "the cell double of" in capsys.readouterr().err
+    assert "The cell double of" in capsys.readouterr().err
     assert not (course / "grades").exists()

@@ -4,7 +4,6 @@ import argparse
 import codecs
 import os
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,66 +13,17 @@ from fastica_ref._languages import LANGUAGES
 def main(argv: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(argv)
     try:
-        from .course.folder import CourseError
-
-        try:
-            _run(options)
-        except (CourseError, OSError) as error:
-            return _refuse(str(error))
+        from . import commands
     except ModuleNotFoundError as error:
         return _refuse(f'{error}. In the root of the clone, run: pip install ".[classroom]"')
+    try:
+        commands.run(options)
+    except (commands.CourseError, OSError) as error:
+        return _refuse(str(error))
     except KeyboardInterrupt:
         _refuse("Interrupted. Nothing is lost: run the same command again.")
         return 130
     return 0
-
-
-def _run(options: argparse.Namespace) -> None:
-    from .course import assignment, buttons, folder, originals, release
-    from .intake import archives, names
-    from .marking import grading, roster
-    from .reports import export, feedback, sheet, worksheet
-    from .sandbox import execution, isolation
-
-    if options.command == "release":
-        release.release(options.course, options.language)
-        print("Give students each folder as it is: the notebook needs the wheel beside it.")
-        return
-    course = folder.Course.open(options.course)
-    buttons.switch_off(course)
-    name = Path(options.assignment).name.removesuffix(".ipynb")
-    chosen = assignment.Assignment.load(course, name)
-    if not sheet.rows(course, chosen) and options.command != "grade":  # also records the scores
-        raise folder.CourseError(f"Nothing has been graded for {name} yet.")
-    if options.command == "grade":
-        source = options.submissions.resolve()
-        if course.root.is_relative_to(source):
-            raise folder.CourseError(f"{source} holds the course itself. Give the submissions.")
-        entries = archives.entries(source, options.encoding)
-        uploads = names.owners(entries, course.assignments(), source.stem, options.platform)
-        if not uploads:
-            raise folder.CourseError(f"There are no submissions in {source}.")
-        if isolated := not options.no_isolation:
-            isolation.require([course.root, source, originals.masters()])
-        limits = execution.Limits(options.time_limit, options.memory_limit, isolated)
-        in_place = source.is_relative_to(course.root / "submitted")
-        grading.grade(course, chosen, uploads, limits, options.jobs, options.replace, in_place)
-    else:
-        chosen.register(course)
-    if options.command in ("merge", "remove"):
-        roster.Roster(course, name).remove(options.row, vars(options).get("into", ""))
-    rows = sheet.rows(course, chosen)
-    course.publish(path := course.root / "grades" / f"{name}.csv", sheet.sheet(chosen, rows))
-    for row in rows:
-        page = course.student_file("feedback", row.record.id, name, ".html")
-        course.publish(page, feedback.page(course, chosen, row))
-    if options.command == "export":
-        downloaded = worksheet.read(options.sheet, name, options.column, options.encoding)
-        return export.export(course, chosen, rows, downloaded, options.scale, options.pending)
-    counts = Counter(status for row in rows for status in row.status or ["ok"])
-    print("Status:", ", ".join(f"{count} {status}" for status, count in counts.most_common()))
-    print("Sheet:", path)
-    print("Feedback:", course.student_file("feedback", "<student>", name, ".html"))
 
 
 def _refuse(message: str) -> int:
@@ -85,6 +35,10 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or not 0 < int(text) < 10**7:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to 9999999")
     return int(text)
+
+
+def _stem(path: str) -> str:
+    return Path(path).name.removesuffix(".ipynb")
 
 
 def _encoding(name: str) -> str:
@@ -102,10 +56,10 @@ def _parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=meaning, description=meaning)
         command.add_argument("course", type=Path, metavar="COURSE", help="the course's folder")
         if name != "release":
-            command.add_argument("assignment", metavar="ASSIGNMENT", help="such as hw1_whitening")
+            command.add_argument("assignment", type=_stem, metavar="ASSIGNMENT", help="its name")
         return command
 
-    release = add("release", "write the students' notebooks")
+    release = add("release", "test the masters, and write the students' notebooks")
     grade = add("grade", "run submissions, then write the sheet and feedback")
     add("report", "bring marks into the sheet and feedback")
     merge = add("merge", "put ROW's work in the place of INTO's, or rename ROW")
@@ -128,7 +82,8 @@ def _parser() -> argparse.ArgumentParser:
         ("--jobs", "N", min(4, 2 * (os.cpu_count() or 1)), "submissions to run at a time"),
     ):
         meaning += " (default: %(default)s)"
-        grade.add_argument(flag, type=_positive, metavar=unit, default=default, help=meaning)
+        for command in [grade] if flag == "--jobs" else [grade, release]:
+            command.add_argument(flag, type=_positive, metavar=unit, default=default, help=meaning)
     for command, flag, meaning in (
         (grade, "--replace", "let these files stand, whatever was graded before"),
         (grade, "--no-isolation", "let students' code run with all your rights"),

@@ -3,11 +3,12 @@
 import hashlib
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader import preprocessors, utils
+from nbgrader import utils
 
 from fastica_ref._languages import LANGUAGES
 
@@ -56,11 +57,21 @@ class Assignment:
         return {grade_id(cell): float(cell.metadata.nbgrader.points) for cell in cells}
 
     @property
-    def tests(self) -> str:
-        """A digest of the code that decides the scores: the tests, and the cells that are given."""
+    def files(self) -> list[Path]:
+        """Only `data` goes along: anything else beside a master may be a copy, or a solution."""
+        paths = sorted(filter(Path.is_file, self.data.rglob("*")))
+        return [path for path in paths if "/." not in f"/{path.relative_to(self.data).as_posix()}"]
+
+    @property
+    def given_code(self) -> dict[str, str]:
         cells = [cell for cell in self.masters["en"].cells if cell.cell_type == "code"]
-        code = "".join(cell.source for cell in cells if not utils.is_solution(cell))
-        return hashlib.sha256("".join(code.split()).encode()).hexdigest()[:8]
+        return {cell.id: cell.source.rstrip() for cell in cells if not utils.is_solution(cell)}
+
+    @cached_property
+    def tests(self) -> str:
+        """A digest of what decides the scores: the tests, and the cells and data that are given."""
+        pieces = [*map(str.encode, self.given_code.values()), *map(Path.read_bytes, self.files)]
+        return hashlib.sha256(b"\0".join(pieces)).hexdigest()[:8]
 
     def titles(self, language: str) -> dict[str, str]:
         """Name each part by the heading above it, without its points, or else by its id."""
@@ -72,34 +83,6 @@ class Assignment:
                 titles[grade_id(cell)] = POINTS.sub("", heading) or grade_id(cell)
                 heading = ""
         return titles
-
-    def register(self, course: Course) -> None:
-        """Enter the parts and their points in the gradebook. Marks keep their share of a part."""
-        with course.gradebook() as gradebook:
-            work = gradebook.update_or_create_assignment(self.name).submissions
-            marks = [mark for one in work for notebook in one.notebooks for mark in notebook.grades]
-            points = self.parts
-            stale = {
-                m: m.max_score for m in marks if points.get(m.name, m.max_score) != m.max_score
-            }
-            if stale:
-                course.back_up(course.root / "gradebook.db")
-                print(f"The points of {self.name} have changed. Marks are scaled with them.")
-            for mark, old in stale.items():
-                mark.cell.max_score = new = points[mark.name]
-                for kind in ("auto_score", "manual_score"):
-                    score = getattr(mark, kind)
-                    setattr(mark, kind, score * new / old if old and score is not None else None)
-            gradebook.db.commit()
-        place = {"notebook": self.name, "assignment": self.name, "db_url": course.database}
-        try:
-            preprocessors.SaveCells().preprocess(self.handouts["en"], {"nbgrader": place})
-        except RuntimeError:
-            raise CourseError(
-                f"{self.name} has been graded, so its answer, test and read-only cells can be "
-                "edited but not added, removed or renamed. Undo that change, and put the new "
-                "version under a new name."
-            ) from None
 
 
 def grade_id(cell: NotebookNode) -> str:

@@ -23,19 +23,18 @@ TEMPLATES = """
 import os  # the marking page fetches nothing from outside
 c.HTMLExporter.template_file = os.path.join(os.path.dirname(__file__), "marking.html.j2")
 """
-FIRST_HOME = "fastica_ref.classroom.buttons"  # as courses written by version 0.1 have it
+ANSWERS_STYLE = Path(__file__).with_name("answers.css")  # feedback has it too
 
 
 def switch_off(course: Course) -> None:
     """Add the refusals to the course's configuration, after the instructor's own settings."""
     path = course.root / "nbgrader_config.py"
     text = path.read_text("utf-8-sig") if path.exists() else ""
-    new = text.replace(FIRST_HOME, __name__)
-    new += "".join(lines for lines in (CONFIG, TEMPLATES) if lines.strip() not in new)
-    if new != text:
-        course.publish(path, new.lstrip().encode())
+    if missing := "".join(lines for lines in (CONFIG, TEMPLATES) if lines.strip() not in text):
+        course.publish(path, (text + missing).lstrip().encode())
     template = Path(__file__).with_name("marking.html.j2")
-    course.publish(course.root / template.name, template.read_bytes())
+    page = template.read_bytes().replace(b"/* answers.css */", ANSWERS_STYLE.read_bytes())
+    course.publish(course.root / template.name, page)
 
 
 class Refusal(Exporter):

@@ -1,22 +1,22 @@
 """A course folder: nbgrader's layout, a few settings, and writes that lose nothing."""
 
+import getpass
 import hashlib
 import json
 import os
 import secrets
-from dataclasses import dataclass
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from nbgrader.api import Gradebook
-from nbgrader.dbutil import ALEMBIC_DIR
-from sqlalchemy import create_engine
+import filelock
 
 from fastica_ref._languages import LANGUAGES, ORIGINAL
 
-FORMAT = 1
+FORMAT = 2
 SETTINGS = "course.json"
 
 
@@ -31,6 +31,7 @@ class Course:
     root: Path
     seed: str
     language: str
+    format: int = FORMAT
 
     @classmethod
     def open(cls, root: Path) -> "Course":
@@ -38,39 +39,40 @@ class Course:
         if not path.is_file():
             raise CourseError(f"{root} is not a course yet. Run: fastica-class release {root}")
         settings = read_json(path)
-        if settings.get("format") != FORMAT:
-            raise CourseError(f"{path} is not in format {FORMAT}. Is fastica_ref out of date?")
+        if settings.get("format") not in range(1, FORMAT + 1):
+            raise CourseError(f"{path} has an unknown format. Is fastica_ref out of date?")
         if not settings.get("seed") or settings.get("language") not in LANGUAGES:
             raise CourseError(f"{path} needs a seed, and a language among {list(LANGUAGES)}.")
-        return cls(root.resolve(), str(settings["seed"]), settings["language"])
+        return cls(root.resolve(), str(settings["seed"]), settings["language"], settings["format"])
 
     @classmethod
-    def create(cls, root: Path, language: str | None = None) -> "Course":
-        """Start a course, or open one and keep its seed."""
+    def create(cls, root: Path) -> "Course":
+        """Start a course, unless there is one."""
         if "?" in str(root.resolve()):  # it would end the path in the gradebook's address
             raise CourseError(f"nbgrader cannot keep a course at a path with a ? in it: {root}")
-        if (root / SETTINGS).exists():
-            old = cls.open(root)
-            course = cls(old.root, old.seed, language or old.language)
-        else:
-            if not root.exists():
-                root.mkdir(mode=0o700, parents=True)
+        if not (root / SETTINGS).exists():
+            root.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not any(root.iterdir()):  # a course inside a clone must not be published with it
-                (root / ".gitignore").write_text("*\n", "utf-8")
-            course = cls(root.resolve(), secrets.token_hex(16), language or ORIGINAL)
-        settings = {"format": FORMAT, "seed": course.seed, "language": course.language}
-        write_json(course.root / SETTINGS, settings)
-        return course
+                write(root / ".gitignore", b"*\n")
+            cls(root, secrets.token_hex(16), ORIGINAL).save()
+        return cls.open(root)
 
-    @property
-    def database(self) -> str:
-        return f"sqlite:///{self.root / 'gradebook.db'}"
+    def save(self) -> None:
+        write_json(self.root / SETTINGS, {k: v for k, v in asdict(self).items() if k != "root"})
 
-    def gradebook(self) -> Gradebook:
-        path = self.root / "gradebook.db"
-        if not path.exists():
-            _create_gradebook(path)
-        return Gradebook(self.database)
+    @contextmanager
+    def lock(self, command: str) -> Iterator[None]:
+        """Keep other commands out. The system frees the lock however its holder ends."""
+        holder = self.root / ".lock-holder"
+        try:
+            held = filelock.FileLock(self.root / ".lock", blocking=False).acquire()
+        except filelock.Timeout:
+            who = holder.read_text("utf-8") if holder.exists() else "another command"
+            raise CourseError(f"The course is in use by {who}. Try again when that ends.") from None
+        with held:
+            who = f"{getpass.getuser()} (process {os.getpid()}, since {time.strftime('%F %H:%M')})"
+            write(holder, f"{who}, who is running {command}".encode())
+            yield
 
     def assignments(self) -> list[str]:
         """Return the names of the folders in ``source`` that hold a master of the same name."""
@@ -103,23 +105,15 @@ class Course:
             write(self.root / "backups" / path.relative_to(self.root).with_name(name), old)
 
 
-def _create_gradebook(path: Path) -> None:
-    """Stamp the schema's version here. nbgrader would call alembic, which may be off the PATH."""
-    draft = path.with_name(f".{path.name}.part")
-    draft.unlink(missing_ok=True)
-    engine = create_engine(f"sqlite:///{draft}")
-    with engine.begin() as connection:
-        MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
-    engine.dispose()
-    Gradebook(f"sqlite:///{draft}").close()
-    os.replace(draft, path)
-
-
 def write(path: Path, content: bytes) -> None:
     """Replace a file in one step, so that an interruption leaves the old or the new."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.part")
-    draft.write_bytes(content)
+    try:
+        draft.write_bytes(content)
+    except OSError as error:  # that of a full disk names no file
+        draft.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, str(path)) from None
     os.replace(draft, path)
 
 

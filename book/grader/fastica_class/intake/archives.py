@@ -18,10 +18,15 @@ from ..course.folder import CourseError
 MOST_FILES = 20_000
 ARCHIVE_MEGABYTES = 1000  # unpacked
 FILE_MEGABYTES = 50
+# Named one by one, since a student's name can begin with a dot too.
 LITTER = re.compile(
-    r"\..*|__MACOSX|__pycache__|venv|site-packages|Thumbs\.db|desktop\.ini|.*:Zone\.Identifier",
+    r"\.(_.*|DS_Store|ipynb_checkpoints|virtual_documents|git\w*|v?env|conda|idea|vscode|\w*cache"
+    r"|config|local|jupyter|ipython|Trash.*|Spotlight-V100|fseventsd)"
+    r"|__MACOSX|__pycache__|venv|site-packages|Thumbs\.db|desktop\.ini|.*:Zone\.Identifier",
     re.I,
 )
+JOINERS = "\u200c\u200d"  # unprintable, but part of Persian and Indic names
+WINDOWS = (0, 10, 11, 14)  # the zip format's numbers for FAT, NTFS (twice) and VFAT
 UTF8_NAME = 0x800
 
 
@@ -68,7 +73,8 @@ def entries(source: Path, encoding: str | None = None) -> list[Entry]:
         raise CourseError(f"Nothing was graded ({refusal.status}): {refusal}.") from None
     except UnicodeDecodeError:
         raise CourseError(
-            f"Say how the names in {source} are stored, as in --encoding cp850."
+            f"Say how the names in {source} are stored: --encoding cp850 for Western Windows, "
+            "cp866 for Cyrillic, gbk for Chinese."
         ) from None
 
 
@@ -89,7 +95,7 @@ def _walk(root: Path) -> list[Path]:
 
 def _files(root: Path, paths: list[Path], encoding: str | None) -> list[Entry]:
     names = [os.fsencode(path.relative_to(root).as_posix()) for path in paths]
-    encoding = encoding or _encoding(names)
+    encoding = encoding or _encoding(names, windows=False)
     return [
         Entry(_parts(name.decode(encoding)), path.lstat().st_size, load)
         for name, path in zip(names, paths)
@@ -114,7 +120,8 @@ def _zip(
     if len(members) > MOST_FILES or sum(m.file_size for m in members) > ARCHIVE_MEGABYTES * 2**20:
         raise Unusable("too large", f"{label} > {ARCHIVE_MEGABYTES} MB or {MOST_FILES} files")
     raw = {m: m.orig_filename.encode("cp437") for m in members if not m.flag_bits & UTF8_NAME}
-    encoding, found = encoding or _encoding(list(raw.values())), []
+    windows = any(member.create_system in WINDOWS for member in raw)
+    encoding, found = encoding or _encoding(list(raw.values()), windows), []
     for member in members:
         name = raw[member].decode(encoding, errors) if member in raw else member.orig_filename
         parts = _parts(name := name.replace("\\", "/"))
@@ -136,18 +143,23 @@ def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
         return file.read(member.file_size + 1)
 
 
-def _encoding(names: list[bytes]) -> str:
-    """Choose for all of an archive's names: macOS stores UTF-8, and Chinese Windows GBK."""
+def _encoding(names: list[bytes], windows: bool) -> str:
+    """Choose for all of an archive's names. Only Windows has a code page of its own."""
     joined = b"/".join(names)
-    try:
-        text = joined.decode("utf-8")
-    except UnicodeDecodeError:
-        return "gbk"
-    # Some common Chinese names are valid UTF-8 too, as two-byte characters that are not Latin.
-    odd = re.search("[\x80-\xbf\u0250-\u02ff\u0370-\u07ff]", text) and max(text) < "\u0800"
-    return "gbk" if odd and "\ufffd" not in joined.decode("gb2312", "replace") else "utf-8"
+    # Some common Chinese names are valid UTF-8 too, as two-byte characters beside no Latin letter.
+    text = joined.decode("utf-8", "replace")
+    spelt = max(text, default="") >= "\u0800" or re.search("[a-zA-Z][À-ɏ]|[À-ɏ][a-z]", text)
+    other = "\ufffd" in text or (windows and not spelt)
+    return "gbk" if other and looks_chinese(joined) else "utf-8"
+
+
+def looks_chinese(content: bytes) -> bool:
+    """Whether, read as GBK, half of the characters beyond ASCII are common Chinese ones."""
+    characters = re.findall(rb"([\xb0-\xd7][\xa1-\xfe])|[\x80-\xff].", content)
+    return 2 * sum(map(bool, characters)) >= len(characters)
 
 
 def _parts(name: str) -> tuple[str, ...]:
-    text = "".join(c if c.isprintable() else " " for c in unicodedata.normalize("NFC", name))
+    name = unicodedata.normalize("NFC", name)
+    text = "".join(c if c.isprintable() or c in JOINERS else " " for c in name)
     return tuple(part for part in text.split("/") if part not in ("", "."))

@@ -21,7 +21,11 @@ COPY = re.compile(
     r"|^untitled\d*$",
     re.I,
 )
-NOT_WORK = re.compile(r"index\.html|readme.*|(grade|mark).*\.(csv|xlsx)|fastica_ref.*\.whl", re.I)
+NOT_WORK = re.compile(
+    r"index\.html|readme.*|(grade|mark).*\.(csv|xlsx)|fastica_ref.*\.whl"
+    r"|\.[^\s/]*(?<!\.ipynb)(?<!\.zip)",  # some program's settings
+    re.I,
+)
 SEPARATORS = " _-.,“”"
 
 

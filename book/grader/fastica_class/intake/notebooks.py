@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nbformat import NotebookNode
+from nbgrader.utils import is_solution
 
+from ..course.assignment import grade_id, is_test
 from .archives import Unusable
 
 MOST_CELLS = 1000
@@ -21,6 +23,26 @@ class Cell:
     attachments: dict[str, Any] = field(default_factory=dict)
     role: NotebookNode | None = None  # the handout's cell that it stands for
     own: bool = True  # written by the student
+
+    @property
+    def key(self) -> str:
+        return self.role.id if self.role else ""
+
+    @property
+    def part(self) -> str:
+        return grade_id(self.role) if self.role else ""
+
+    @property
+    def is_code(self) -> bool:
+        return self.kind == "code"
+
+    @property
+    def is_answer(self) -> bool:
+        return bool(self.role and is_solution(self.role))
+
+    @property
+    def is_test(self) -> bool:
+        return bool(self.role and is_test(self.role))
 
 
 def parse(content: bytes, path: str) -> list[Cell]:

@@ -16,8 +16,8 @@ PATTERNS = {
     r"(?:\.txt|_(?P<file>.+))",
     "brightspace": r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<time>(?=[^-]*\d{4}).+?)"
     r"(?: - (?P<file>.+))?",
-    # Canvas writes names in lower case, and leaves them out when marking is anonymous.
-    "canvas": r"(?:(?!anon_)(?P<name>[^\WA-Z]*?)_)?(?P<late>LATE_)?"
+    # Canvas writes names in lower case, in any script, and leaves them out when anonymous.
+    "canvas": r"(?:(?!anon_)(?P<name>[a-z\d_\x80-\U0010ffff]*?)_)?(?P<late>LATE_)?"
     r"(?P<id>[1-9]\d*|anon_[A-Za-z\d]{5})_(?:(?P<serial>[1-9]\d{2,})_(?P<file>.+)|(?:link|text)\.html)",
 }
 TIMES = ("%Y-%m-%d-%H-%M-%S", "%b %d, %Y %I%M %p", "%B %d, %Y %I%M %p", "%d %B, %Y %I%M %p")

@@ -1,7 +1,5 @@
 """Find an assignment's cells in a student's notebook, and put back those that are missing."""
 
-import re
-from collections import Counter
 from dataclasses import replace
 
 from nbformat import NotebookNode
@@ -9,7 +7,8 @@ from nbgrader.utils import is_solution
 
 from fastica_ref._languages import TRANSLATED
 
-from ..course.assignment import Assignment, grade_id, is_test
+from ..course import code
+from ..course.assignment import Assignment, grade_id
 from ..course.handouts import language_cell
 from .notebooks import Cell
 
@@ -37,44 +36,47 @@ class Template:
         fixed = [key for key, cell in self.roles.items() if not is_solution(cell)]
         self.by_text = {text: key for key in fixed for text in self.given[key]}
         self.answers = [key for key in self.roles if key not in fixed]
+        self.master = {cell.id: cell.source for cell in assignment.masters["en"].cells}
 
     def likeness(self, cells: list[Cell]) -> int:
         """Count the assignment's answer and test cells that a notebook has."""
-        roles = {cell.role.id: cell.role for cell in self._recognize(cells) if cell.role}
-        return sum(is_solution(role) or is_test(role) for role in roles.values())
+        return len({cell.key for cell in self._recognize(cells) if cell.is_answer or cell.is_test})
 
     def is_blank(self, cells: list[Cell]) -> bool:
         return not any(cell.own for cell in self.arrange(cells)[0])
 
     def arrange(self, cells: list[Cell]) -> tuple[list[Cell], list[str]]:
-        """Return a notebook with each of the assignment's cells once, and remarks on it.
+        """Return a notebook with each of the assignment's cells, and remarks on it.
 
-        The student's order is kept, so that the cells run as they did on "Run All".
+        The student's order is kept, so that the cells run as they did on "Run All". Only a test
+        can be there twice.
         """
         cells = self._recognize(cells)
-        filled = Counter(cell.role.id for cell in cells if cell.role and cell.own)
+        filled = {cell.key for cell in cells if cell.own}
         last = {}
         for index, cell in enumerate(cells):
-            if cell.role and is_test(cell.role):
-                last[cell.role.id] = index
-            elif cell.role and is_solution(cell.role):
-                if cell.own or not filled[cell.role.id]:
-                    last[cell.role.id] = index
-            elif cell.role:
-                last.setdefault(cell.role.id, index)
+            if cell.is_test or (cell.is_answer and (cell.own or cell.key not in filled)):
+                last[cell.key] = index
+            elif not cell.is_answer:
+                last.setdefault(cell.key, index)
 
         arranged = []
         for index, cell in enumerate(cells):
-            chosen = cell.role is not None and last[cell.role.id] == index
-            if chosen and is_solution(cell.role):
-                arranged.append(replace(cell, kind=cell.role.cell_type))  # type: ignore[union-attr]
+            role = cell.role if last[cell.key] == index else None
+            if role and cell.is_answer:
+                arranged.append(replace(cell, kind=role.cell_type))
                 continue
             # An edited read-only cell may hold the student's imports, so it runs as well.
-            pieces = [_given(cell.role)] * chosen if cell.role else []
+            pieces = [_given(role)] if role else []
             pieces += [replace(cell, role=None)] * cell.own
-            arranged += pieces[::-1] if cell.role and is_test(cell.role) else pieces
+            arranged += pieces[::-1] if cell.is_test else pieces
         self._restore(arranged, [key for key in self.roles if key not in last])
-        self._test_after_answering(arranged)
+        written = [cell for cell in cells if cell.own]
+        for index, stub in enumerate(arranged):  # it must not undo a definition in another cell
+            if stub.is_answer and not stub.own and any(_defines(c, stub.source) for c in written):
+                arranged[index] = replace(stub, source="")
+        for test in [cell for cell in arranged if cell.is_test]:
+            self._test_again(arranged, test)
 
         remarks = []
         for key in self.answers:
@@ -82,7 +84,7 @@ class Template:
             if key not in last:
                 remarks.append(f"The cell {name} is missing.")
             elif len({c.source for c in cells if c.own and c.role is self.roles[key]}) > 1:
-                remarks.append(f"The cell {name} is there more than once; all copies count.")
+                remarks.append(f"The cell {name} is there more than once.")
         return arranged, remarks
 
     def _recognize(self, cells: list[Cell]) -> list[Cell]:
@@ -98,59 +100,45 @@ class Template:
             for index, cell in enumerate(cells):
                 if keys[index] is None and cell.kind == role.cell_type:
                     follows = key not in keys and index > 0 and keys[index - 1] == before
-                    if _defines(cell, role) if _names(role) else follows:
+                    if _defines(cell, role.source) if code.functions(role.source) else follows:
                         keys[index] = key
         result = []
         for cell, found in zip(cells, keys):
             text = _squash(cell.source)
             own = bool(text) and (found is None or text not in self.given[found])
             result.append(replace(cell, role=self.roles[found] if found else None, own=own))
-        # A stub that the student has left must not undo a definition in another cell.
-        return [
-            replace(cell, source="")
-            if cell.role and is_solution(cell.role) and not cell.own
-            and any(other.own and _defines(other, cell.role) for other in result)
-            else cell
-            for cell in result
-        ]  # fmt: skip
+        return result
 
     def _restore(self, arranged: list[Cell], missing: list[str]) -> None:
         order = list(self.roles)
         for key in missing:
-            role, later = self.roles[key], order[order.index(key) + 1 :]
-            places = (i for i, cell in enumerate(arranged) if cell.role and cell.role.id in later)
-            cell = _given(role)
-            if is_solution(role) and any(c.own and _defines(c, role) for c in arranged):
-                cell = replace(cell, source="")
-            arranged.insert(next(places, len(arranged)), cell)
+            later = order[order.index(key) + 1 :]
+            places = (index for index, cell in enumerate(arranged) if cell.key in later)
+            arranged.insert(next(places, len(arranged)), _given(self.roles[key]))
 
-    def _test_after_answering(self, arranged: list[Cell]) -> None:
-        answer = None
-        for role in self.roles.values():
-            if is_solution(role) and role.cell_type == "code":
-                answer = role
-            elif is_test(role) and answer:
-                test = next(i for i, cell in enumerate(arranged) if cell.role is role)
-                written = [
-                    i
-                    for i, cell in enumerate(arranged)
-                    if cell.own and (cell.role is answer or _defines(cell, answer))
-                ]
-                if written and written[0] > test:
-                    arranged.insert(written[0], arranged.pop(test))
+    def _test_again(self, arranged: list[Cell], test: Cell) -> None:
+        """Repeat a test below the last cell that corrects its answer, or that answer's helper."""
+        order = list(self.roles)
+        asked = {key: code.defined(self.master[key]) for key in self.answers}
+        wanted = set().union(*asked.values()) & code.words(self.master[test.key])
+        own = {i: cell for i, cell in enumerate(arranged) if cell.own and cell.kind == "code"}
+        used = code.words(
+            " ".join(c.source for c in own.values() if code.defined(c.source) & wanted)
+        )
+        for index, cell in reversed(own.items()):
+            names = code.defined(cell.source) & wanted | code.functions(cell.source) & used
+            if cell.key in order[order.index(test.key) :]:
+                names -= asked[cell.key]  # these answer a later part
+            if names and index > arranged.index(test):
+                return arranged.insert(index + 1, test)
 
 
 def _given(role: NotebookNode) -> Cell:
     return Cell(role.cell_type, role.source, (), role.get("attachments", {}), role, own=False)
 
 
-def _names(role: NotebookNode) -> list[str]:
-    return re.findall(r"^def (\w+)", role.source, re.M) if role.cell_type == "code" else []
-
-
-def _defines(cell: Cell, role: NotebookNode) -> bool:
-    names = _names(role) if cell.kind == "code" else []
-    return any(re.search(rf"^def {name}\b", cell.source, re.M) for name in names)
+def _defines(cell: Cell, stub: str) -> bool:
+    return cell.kind == "code" and bool(code.functions(cell.source) & code.functions(stub))
 
 
 def _squash(source: str) -> str:

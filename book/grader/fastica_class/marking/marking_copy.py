@@ -6,6 +6,7 @@ Jupyter. So every cell here is a Markdown cell of harmless HTML: there is nothin
 
 import html
 import itertools
+import re
 
 import nbformat
 from nbconvert.filters import strip_ansi
@@ -21,13 +22,16 @@ from . import markup
 PROTECTED = str.maketrans({character: f"&#{ord(character)};" for character in "\n\r$\\"})
 
 
-def marking_copy(cells: list[Cell], outcomes: dict[int, Outcome], language: str) -> NotebookNode:
+def marking_copy(cells: list[Cell], outcomes: list[Outcome], language: str) -> NotebookNode:
     notebook = nbformat.v4.new_notebook()
     for index, cell in enumerate(cells):
         if cell.kind == "code":
             body = markup.text(cell.source) + _outputs(outcomes[index], language)
         else:
             body = markup.markdown(cell.source, cell.attachments)
+            typed = markup.text(re.sub(markup.PICTURE, "…", cell.source))
+            fold = f"<details><summary>{hint('as-typed', language)}</summary>{typed}</details>"
+            body += fold * cell.own
         if cell.role is None:
             body = f"<p><small>{hint('added-cell', language)}</small></p>{body}"
         body = body.encode(errors="replace").decode().translate(PROTECTED)

@@ -9,8 +9,9 @@ import nbformat
 from nbgrader.api import Gradebook
 from nbgrader.utils import is_task
 
-from ..course.assignment import Assignment, grade_id, has_points, is_test
+from ..course.assignment import Assignment, has_points
 from ..course.folder import Course, write
+from ..course.gradebook import open_gradebook
 from ..intake.notebooks import Cell
 from ..intake.submissions import Submission
 from ..sandbox.execution import Outcome
@@ -22,9 +23,13 @@ MISSING_MODULE = re.compile(r"ModuleNotFoundError: No module named '([\w.]{1,50}
 
 class Run(NamedTuple):
     language: str
-    cells: list[Cell]
     remarks: list[str]
-    outcomes: dict[int, Outcome]
+    cells: list[Cell]
+    outcomes: list[Outcome]
+
+    def places(self) -> list[tuple[str, Outcome]]:
+        names = (cell.part or f"no. {number}" for number, cell in enumerate(self.cells, start=1))
+        return list(zip(names, self.outcomes))
 
 
 def store(
@@ -38,14 +43,15 @@ def store(
     # An empty answer cell earns 0 unasked only if the answer cannot be anywhere else.
     elsewhere = work.others or any(c.role is None and c.kind != "code" for c in cells)
     scores: dict[str, float | None] = {}
-    for index, role in enumerate(cell.role for cell in cells):
-        if role and is_test(role):
-            scores[grade_id(role)] = points[grade_id(role)] * run.outcomes[index].passed
-        elif role and (part := grade_id(role)) in points:
-            scores[part] = None if answers[part] or elsewhere or is_task(role) else 0
+    for cell, outcome in zip(cells, run.outcomes):
+        if cell.is_test:
+            scores[cell.part] = points[cell.part] * outcome.passed
+        elif cell.part in points:
+            scores[cell.part] = None if answers[cell.part] or elsewhere or is_task(cell.role) else 0
+    doubted = {cell.part for cell, outcome in zip(cells, run.outcomes) if outcome.doubted}
     digests = {key: hashlib.sha256(text.encode()).hexdigest()[:8] for key, text in answers.items()}
-    with course.gradebook() as gradebook:
-        _enter(gradebook, name, record, scores, digests)
+    with open_gradebook(course) as gradebook:
+        _enter(gradebook, name, record, scores, digests, doubted)
     record.refusal, record.file, record.language = "", work.path, run.language
     record.tests = assignment.tests
     record.problems, record.notes = _remarks(run, lost=0 in scores.values())
@@ -56,21 +62,16 @@ def store(
 def _remarks(run: Run, lost: bool) -> tuple[list[str], list[str]]:
     """Return what the sheet should say of a run: statuses, and notes."""
     stops: dict[str, list[str]] = {}
-    for index, outcome in run.outcomes.items():
+    for place, outcome in run.places():
         if outcome.stop:
-            stops.setdefault(outcome.stop, []).append(place(run.cells, index))
+            stops.setdefault(outcome.stop, []).append(place)
     problems = list(stops) + ["blank"] * (not any(cell.own for cell in run.cells))
     notes = [f"Stopped ({why}): {', '.join(where)}." for why, where in stops.items()] + run.remarks
-    errors = [text for o in run.outcomes.values() for kind, text in o.outputs if kind == "error"]
+    errors = [text for o in run.outcomes for kind, text in o.outputs if kind == "error"]
     if lost and (modules := sorted(set(MISSING_MODULE.findall("".join(errors))))):
         problems.append("missing module")
         notes.append(f"Not installed here: {', '.join(modules[:5])}.")
     return problems, notes
-
-
-def place(cells: list[Cell], index: int) -> str:
-    role = cells[index].role
-    return (grade_id(role) if role else "") or f"no. {index + 1}"
 
 
 def _enter(
@@ -79,6 +80,7 @@ def _enter(
     record: Record,
     scores: dict[str, float | None],
     digests: dict[str, str],
+    doubted: set[str],
 ) -> Any:
     """Set the automatic scores, and flag each mark whose answer has changed."""
     gradebook.update_or_create_student(record.id)
@@ -88,7 +90,7 @@ def _enter(
     for mark in notebook.grades:
         mark.auto_score = scores[mark.name]
         if mark.manual_score is None:
-            mark.needs_manual_grade = mark.auto_score is None
+            mark.needs_manual_grade = mark.auto_score is None or mark.name in doubted
         elif record.answers.get(mark.name, digests[mark.name]) != digests[mark.name]:
             mark.needs_manual_grade = True
     gradebook.db.commit()
@@ -102,11 +104,12 @@ def copy(course: Course, assignment: str, row: Record, target: Record) -> None:
         origin, folder = (course.root / step / one.id / assignment for one in (row, target))
         for path in filter(Path.is_file, origin.rglob("*.*py*")):
             course.publish(folder / path.relative_to(origin), path.read_bytes())
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         source = gradebook.find_submission_notebook(assignment, assignment, row.id)
         old = {mark.name: mark for mark in source.grades}
         scores = {name: mark.auto_score for name, mark in old.items()}
-        notebook = _enter(gradebook, assignment, target, scores, row.answers)
+        doubted = {name for name, mark in old.items() if mark.needs_manual_grade}
+        notebook = _enter(gradebook, assignment, target, scores, row.answers, doubted)
         for mark in notebook.grades:
             mark.extra_credit = old[mark.name].extra_credit or mark.extra_credit
             if old[mark.name].manual_score is not None:
@@ -129,7 +132,7 @@ def _answers(cells: list[Cell]) -> dict[str, str]:
         if cell.role is None and part:
             found[part] += own
         elif cell.role and has_points(cell.role):
-            part, checked = grade_id(cell.role), is_test(cell.role)
+            part, checked = cell.part, cell.is_test
             found[part], text = text + own, ""
         else:
             text, part = text + own, None

@@ -19,6 +19,8 @@ RESPELLINGS = {
     r"\\(begin|end)\{(?:align(?:ed)?|eqnarray|gather(?:ed)?|multline|split)\*?\}": r"\\\1{align*}",
     r"\\(?:begin|end)\{equation\*?\}|\\nonumber|\\notag|\\label\{.*?\}|(?<=\\\\)\[[\d.]+\w\w\]": "",
     r"&\s*(=|<|>|\\[lg]eq?|\\approx|\\equiv)\s*&": r"&\1 ",
+    r"\\\\\s*(?=\\end|$)": "",
+    r"\\not\s*=": r"\\neq ",
     r"\\tag\{(.*?)\}": r"\\qquad(\1)",
 }
 
@@ -26,11 +28,11 @@ PICTURE = r"data:image/(?:png|jpeg|gif|webp);base64,[A-Za-z0-9+/=]+"
 TAGS = (
     "p br hr h1 h2 h3 h4 h5 h6 ul ol li dl dt dd blockquote pre code strong em del img span table "
     "thead tbody tr th td math mi mn mo mrow mtext mspace msup msub msubsup mfrac msqrt mroot "
-    "mover munder munderover mtable mtr mtd mstyle mpadded mphantom"
+    "mover munder munderover mtable mtr mtd mstyle mpadded mphantom menclose"
 )
 ATTRIBUTES = (
     "start alt src display displaystyle mathvariant stretchy fence form accent linethickness "
-    "columnalign minsize maxsize"
+    "columnalign minsize maxsize notation mathcolor"
 )
 
 
@@ -103,4 +105,8 @@ def _formula(latex: str, display: str) -> str:
         return as_typed
     for element in tree.iter():
         element.text = element.text and html.unescape(element.text)
-    return ElementTree.tostring(tree, encoding="unicode")
+    # The converter passes over what it does not know: a command, a column or the end of a row.
+    unknown = re.search(r"\\[a-zA-Z]|&", "".join(tree.itertext()))
+    breaks = len(tree.findall(".//mtr")) - len(tree.findall(".//mtable"))
+    faithful = not unknown and breaks >= latex.count("\\\\")
+    return ElementTree.tostring(tree, encoding="unicode") if faithful else as_typed

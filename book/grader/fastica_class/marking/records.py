@@ -35,7 +35,7 @@ class Record:
 
     @property
     def label(self) -> platforms.Label:
-        return label(self.upload or self.file, self.number)
+        return label(self.upload, self.number)
 
     def may_be(self, owner: Owner) -> bool:
         if self.number and owner.number:

@@ -9,6 +9,7 @@ from pathlib import Path
 from nbgrader.api import MissingEntry
 
 from ..course.folder import Course, CourseError
+from ..course.gradebook import FILE, open_gradebook
 from ..intake.names import Owner
 from ..intake.submissions import Submission
 from . import marks
@@ -57,7 +58,7 @@ class Roster:
         """Return the row that these files belong in beyond doubt, if there is one."""
         live = [row for row in rows if not row.removed]
         choices = [
-            [row for row in live if self._holds(row, work)],
+            [row for row in live if row.digest == work.digest],
             live * overrule,
             [row for row in live if order and row.label.order],
             [row for row in rows if work.digest in (row.digest, *row.superseded)],
@@ -66,15 +67,8 @@ class Roster:
         ]
         return next(itertools.chain(*choices), None)
 
-    def _holds(self, row: Record, work: Submission) -> bool:
-        if row.digest:
-            return row.digest == work.digest
-        return self._kept_digest(row) == replace(work, helpers={}).digest or (
-            not row.file and work.path in row.reason
-        )
-
     def _stands(self, work: Submission, order: int, row: Record) -> bool:
-        if self._holds(row, work):
+        if row.digest == work.digest:
             return not row.removed
         if order and row.label.order and order != row.label.order:
             return order > row.label.order
@@ -94,19 +88,14 @@ class Roster:
         return self.rows[-1]
 
     def _take(self, row: Record, work: Submission, owner: Owner, newest: bool) -> None:
-        if (row.digest or row.file) and not self._holds(row, work):
-            row.superseded.append(row.digest or self._kept_digest(row))
-            row.history.append(f"{work.path} replaced {row.upload or row.file}.")
+        if row.digest not in ("", work.digest):
+            row.superseded.append(row.digest)
+            row.history.append(f"{work.path} replaced {row.upload}.")
         if newest and row.number in ("", owner.number):
             row.upload, row.number = work.path, owner.number
         row.digest, row.removed, row.into = work.digest, False, ""
         row.refusal, row.reason = work.refusal or "not graded yet", work.reason
         row.save(self.course, self.assignment)
-
-    def _kept_digest(self, row: Record) -> str:
-        """Version 0.1 recorded no digests."""
-        kept = self.course.student_file("submitted", row.id, self.assignment, ".ipynb")
-        return Submission("", kept.read_bytes() if kept.exists() else b"").digest
 
     def find(self, name: str) -> Record | None:
         names = (name, name.removeprefix("'"))  # as the sheet may show it
@@ -115,11 +104,8 @@ class Roster:
     def remove(self, name: str, into: str = "") -> None:
         """Take a row off the sheet. With ``into``, its work first replaces that row's."""
         if not (row := self.find(name)):
-            raise CourseError(
-                f"The sheet has no row {name!r}. Copy its name from the first column."
-            )
-        self.course.back_up(self.course.root / "gradebook.db")
-        row.digest = row.digest or self._kept_digest(row)
+            raise CourseError(f"There is no row {name!r}. Copy it from the sheet's first column.")
+        self.course.back_up(self.course.root / FILE)
         if into:
             if not (target := self.find(into)):
                 print(f"There was no row {into!r}, so {name!r} is renamed.")
@@ -131,10 +117,10 @@ class Roster:
         self._retire(row, into)
 
     def _move(self, row: Record, target: Record) -> None:
-        target.superseded += [target.digest or self._kept_digest(target), *row.superseded]
+        target.superseded += [target.digest, *row.superseded]
         target.history += [*row.history, f"Merged with {row.student}."]
         if target.number in ("", row.number):
-            target.upload, target.number = row.upload or row.file, row.number
+            target.upload, target.number = row.upload, row.number
         if row.file:
             marks.copy(self.course, self.assignment, row, target)
         for name in OF_A_RUN:
@@ -145,7 +131,7 @@ class Roster:
     def _retire(self, row: Record, into: str) -> None:
         row.removed, row.into, row.file, row.points = True, into, "", {}
         row.save(self.course, self.assignment)
-        with self.course.gradebook() as gradebook, suppress(MissingEntry):
+        with open_gradebook(self.course) as gradebook, suppress(MissingEntry):
             gradebook.remove_submission(self.assignment, row.id)
         for step in ("submitted", "feedback"):
             folder = self.course.root / step / row.id / self.assignment

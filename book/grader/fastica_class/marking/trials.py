@@ -1,120 +1,134 @@
-"""Test one notebook. Its cells run in one sandbox, and the master's tests in another, the judge.
+"""Test one notebook, by running it up to three ways.
 
-Of a hidden test, feedback gets only a hint from a fixed list: anything else that is said while
-it runs could spell it out.
+1. As it was handed out. Only this run's outputs are kept, so they cannot hold a secret.
+2. With the hidden tests, as plain Python runs them. The package's checks need no such run.
+3. With the judge repeating what it can. A check of the package that fails there costs the points.
+   Anything else that fails only there casts doubt on them.
 """
 
 import ast
-import re
-import symtable
-from contextlib import closing
+from collections.abc import Iterator
 from dataclasses import replace
-
-from IPython.core.inputtransformer2 import TransformerManager
-from nbgrader.utils import is_solution
 
 from fastica_ref.classroom.hints import HINTS, hint
 
-from ..course.assignment import Assignment, is_test
+from ..course import code
 from ..intake.notebooks import Cell
 from ..sandbox.execution import Job, Outcome, Session
 from ..sandbox.remote import ERRORS
+from .judge import Judge
 
 # A student's added cells share some time limits. After that each gets a moment, which is enough
 # to define a helper for a later part, and in the end they are skipped.
 SHARED_LIMITS, LAST_LIMITS, MOMENT = 4, 12, 1
 SHOWN_BYTES = 5 * 2**20  # of output from one notebook
-BINDINGS = (ast.Import, ast.ImportFrom, ast.Assign, ast.FunctionDef, ast.ClassDef)
-AFRESH = "from fastica_ref.classroom import hints; hints.use_language({!r}); get_ipython().reset()"
-MARKER = "BEGIN HIDDEN TESTS"
+MASTERS_SHARE = 1 / 4  # of the time limit, so that a slower answer can be repeated too
 
 
-def run_tests(
-    cells: list[Cell], assignment: Assignment, language: str, judge: Session
-) -> dict[int, Outcome]:
-    """Return the outcome of each code cell, by its position."""
-    outcomes, script, used, room = {}, _script(assignment), 0.0, SHOWN_BYTES
-    judge.history.clear()
-    judge.run(Job(AFRESH.format(language)))
-    with closing(Session(judge.limits, assignment.data)) as student:
-        for index, cell in enumerate(cells):
-            if cell.kind != "code":
-                continue
-            if cell.role and is_test(cell.role):
-                earlier = list(script)[: list(script).index(cell.role.id)]
-                for key in [key for key in earlier if not script[key].test]:
-                    judge.run(script.pop(key), peer=student)
-                outcome = _test(script[cell.role.id], judge, student, language)
-            elif cell.role:
-                outcome = student.run(Job(cell.source))
+class Trial:
+    def __init__(self, cells: list[Cell], language: str, judge: Judge) -> None:
+        self.cells, self.language, self.judge = cells, language, judge
+        self.jobs = {i: Job(c.source, test=c.is_test) for i, c in enumerate(cells) if c.is_code}
+        self.outcomes = [Outcome() for _ in cells]
+
+    def calibrate(self) -> None:
+        """Leave the judge those statements that these answers, the master's, pass outside."""
+        with self._kernel() as kernel:
+            for index in self._tests(kernel):
+                test = self.judge.tests[self.cells[index].key]
+                for place, outcome in enumerate(self.judge.repeat(test, kernel, MASTERS_SHARE)):
+                    test.statements[place] *= outcome.passed
+
+    def run(self) -> tuple[list[Cell], list[Outcome]]:
+        """Return cells and outcomes. Of a test's copies, the first to pass stands, or the last."""
+        with self._kernel() as kernel:
+            self._as_handed_out(kernel)
+            suspects = dict(self._judged(kernel))  # in the used process, to spare most a new one
+        if not all(test.only_checks for test in self.judge.tests.values()):
+            with self._kernel(**self.judge.seed) as kernel:
+                self._enter(self._with_hidden_tests(kernel))
+        if any(self.outcomes[index].passed for index in suspects):
+            with self._kernel() as kernel:
+                self._enter(self._judged(kernel))
+        pairs = list(enumerate(self.cells))
+        standing = {cell.key: i for i, cell in pairs}
+        standing |= {cell.key: i for i, cell in reversed(pairs) if self.outcomes[i].passed}
+        kept = [i for i, cell in pairs if not cell.is_test or standing[cell.key] == i]
+        return [self.cells[i] for i in kept], [self.outcomes[i] for i in kept]
+
+    def _kernel(self, **variables: str) -> Session:
+        return Session(self.judge.limits, self.judge.data, **variables)
+
+    def _run(self, jobs: dict[int, Job], kernel: Session) -> Iterator[tuple[int, Outcome]]:
+        used = 0.0
+        for index, job in jobs.items():
+            if self.cells[index].role:
+                outcome = kernel.run(job)
             elif used < LAST_LIMITS:
-                outcome = student.run(Job(cell.source), MOMENT * (used >= SHARED_LIMITS))
-                used += 1 if outcome.stop else outcome.seconds / judge.limits.seconds
+                outcome = kernel.run(job, MOMENT * (used >= SHARED_LIMITS))
+                used += 1 if outcome.stop else outcome.seconds / kernel.limits.seconds
             else:
                 outcome = Outcome(stop="timeout")
-            outputs, outcome.outputs, outcomes[index] = outcome.outputs, [], outcome
-            for kind, content in outputs:
-                if len(content) <= room or (kind == "error" and cell.role):
-                    outcome.outputs.append((kind, content))
+            yield index, outcome
+
+    def _as_handed_out(self, kernel: Session) -> None:
+        room = SHOWN_BYTES
+        for index, outcome in self._run(self.jobs, kernel):
+            self.outcomes[index] = replace(outcome, outputs=[])
+            for kind, content in outcome.outputs:
+                if len(content) <= room or (kind == "error" and self.cells[index].role):
+                    self.outcomes[index].outputs.append((kind, content))
                     room -= len(content)
-    return outcomes
+            if outcome.stop:  # no later run waits for it again
+                self.jobs[index] = replace(self.jobs[index], statements=outcome.statements)
+        last = max((index for index, job in self.jobs.items() if job.test), default=-1)
+        self.jobs = {index: job for index, job in self.jobs.items() if index <= last}
+
+    def _with_hidden_tests(self, kernel: Session) -> Iterator[tuple[int, Outcome]]:
+        whole = {
+            index: replace(job, source=self.judge.given[key])
+            for index, job in self.jobs.items()
+            if (key := self.cells[index].key) in self.judge.given and job.statements is None
+        }
+        for index, outcome in self._run(self.jobs | whole, kernel):
+            if self.cells[index].is_test and not outcome.passed:
+                yield index, outcome
+
+    def _tests(self, kernel: Session) -> Iterator[int]:
+        """Run the notebook afresh, and pause for the judge after each test."""
+        self.judge.reset()
+        kernel.reset()
+        return (index for index, _ in self._run(self.jobs, kernel) if self.cells[index].is_test)
+
+    def _judged(self, kernel: Session) -> Iterator[tuple[int, Outcome]]:
+        for index in self._tests(kernel):
+            test, so_far = self.judge.tests[self.cells[index].key], self.outcomes[index]
+            if not so_far.passed:  # later tests may need what it did before it failed
+                test = replace(test, statements=test.statements[: so_far.statements])
+            if failure := next((o for o in self.judge.repeat(test, kernel) if not o.passed), None):
+                yield index, failure
+
+    def _enter(self, failures: Iterator[tuple[int, Outcome]]) -> None:
+        for index, secret in failures:
+            if (outcome := self.outcomes[index]).passed and secret.doubted:
+                outcome.doubted = True
+            elif outcome.passed:
+                told = _explain(secret, self.judge.given[self.cells[index].key], self.language)
+                self.outcomes[index] = replace(secret, outputs=outcome.outputs + told)
 
 
-def _script(assignment: Assignment) -> dict[str, Job]:
-    """Return the judge's job for each code cell of the master.
-
-    The judge runs the given cells itself, so that a test's ``np`` and its data are its own. It
-    takes from the student only the names that the master's answers define.
-    """
-    python = TransformerManager().transform_cell
-    cells = [
-        (master, python(master.source), python(handout.source))
-        for master, handout in zip(assignment.masters["en"].cells, assignment.handouts["en"].cells)
-        if master.cell_type == "code"
-    ]
-    given = " ".join(source for cell, source, _ in cells if not is_solution(cell))
-    wanted = set(re.findall(r"\w+", given))
-    wanted -= {s.get_name() for *_, stub in cells for s in _symbols(stub) if s.is_imported()}
-    script, names = {}, set[str]()
-    for cell, source, stub in cells:
-        if is_solution(cell):
-            script[cell.id] = Job(stub)  # for the imports that it may hold
-            names |= {s.get_name() for s in _symbols(source) if s.is_assigned() or s.is_imported()}
-        else:
-            script[cell.id] = Job(source, test=is_test(cell), names=tuple(sorted(names & wanted)))
-    return script
-
-
-def _symbols(source: str) -> list[symtable.Symbol]:
-    try:
-        return symtable.symtable(source, "cell", "exec").get_symbols()
-    except SyntaxError:  # a stub need not be whole, and the master is tested before it is used
-        return []
-
-
-def _test(job: Job, judge: Session, student: Session, language: str) -> Outcome:
-    first = job.source.partition(MARKER)[0].count("\n") + 1 if MARKER in job.source else 10**9
-    nodes = ast.parse(job.source).body if _symbols(job.source) else []
-    visible = [node for node in nodes if (node.end_lineno or 0) < first]
-    hidden = "\n".join(map(ast.unparse, nodes[len(visible) :]))
-    outcome = judge.run(replace(job, statements=len(visible) if hidden else None), peer=student)
-    if hidden and outcome.passed:
-        secret = judge.run(Job(hidden, test=True), peer=student)
-        outcome.error, outcome.stop = secret.error, secret.stop
-        if secret.error:
-            outcome.outputs.append(("error", _explain(secret, hidden, language)))
-    # Later answers may use what the visible test imports or defines.
-    shared = [ast.unparse(node) for node in visible if isinstance(node, BINDINGS)]
-    shared = [line for line in shared if not set(job.names) & set(re.findall(r"\w+", line))]
-    student.run(Job("\n".join(shared)))
-    return outcome
-
-
-def _explain(outcome: Outcome, test: str, language: str) -> str:
-    own_hints = [text for _, text in re.findall(r"""Mistake\(\s*(["'])(.+?)\1""", test)]
+def _explain(outcome: Outcome, test: str, language: str) -> list[tuple[str, str]]:
+    """Say only what is in a fixed list: anything else could spell out a hidden test."""
     lines = [hint("hidden-failed", language)]
-    if outcome.key in HINTS or outcome.key in own_hints:
+    if outcome.key in HINTS or outcome.key in _own_hints(test):
         lines.append(hint(outcome.key, language))
     elif outcome.error in ERRORS:
         lines.append(outcome.error)
-    return "\n".join(lines)
+    return [("error", "\n".join(lines))] if outcome.error else []
+
+
+def _own_hints(test: str) -> Iterator[object]:
+    for node in (node for statement in code.statements(test) for node in ast.walk(statement)):
+        match node:
+            case ast.Call(function, [ast.Constant(text), *_]) if "Mistake" in ast.unparse(function):
+                yield text

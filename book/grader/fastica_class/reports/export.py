@@ -13,7 +13,7 @@ from .sheet import Row, number
 from .worksheet import NUMBER, Worksheet, squash
 
 
-def export(
+def write_upload(
     course: Course,
     assignment: Assignment,
     rows: list[Row],
@@ -24,13 +24,13 @@ def export(
     """Fill in the grades that are settled, pack the feedback, and say who is left out and why."""
     total = sum(assignment.parts.values())
     maximum = float(sheet.maximum.replace(",", ".")) if NUMBER.fullmatch(sheet.maximum) else total
-    if maximum != total and not scale:
+    if not (maximum and total) or (maximum != total and not scale):
         raise CourseError(
             f"{assignment.name} has {number(total)} points, but {number(maximum)} on the platform. "
-            "Change it there and download again, or add --scale."
+            f"Change it there and download again{', or add --scale' * bool(maximum and total)}."
         )
     matches = [_match(row.record, sheet) for row in rows]
-    news, files, filled = defaultdict[str, list[str]](list), {}, 0
+    news, files, filled = defaultdict[str, list[str]](list), {}, []
     for row, key in zip(rows, matches):
         record, line = row.record, sheet.students.get(key, [])
         unsettled = {"recheck", "duplicate", "" if pending else "pending"} & set(row.status)
@@ -38,6 +38,8 @@ def export(
             left = "not matched to anyone in the sheet"
         elif matches.count(key) > 1 or unsettled:
             left = ", ".join(sorted(unsettled)) or "duplicate"
+        elif sheet.is_locked(line):
+            left = "locked in Moodle"
         elif not NUMBER.fullmatch(line[sheet.column].strip() or "0"):
             left = f"the sheet says {line[sheet.column]}"
         else:
@@ -47,29 +49,29 @@ def export(
                 )
             files.update(file)
             left = record.refusal or "not graded yet" * (row.score is None)
+        grade = round((row.score or 0) * maximum / total, 2)
+        if not left and grade > maximum and sheet.platform == "moodle":
+            left = "above Moodle's maximum"
         if left:
             news[f"No grade ({left})"].append(record.student)
             continue
-        grade = round((row.score or 0) * maximum / total, 2)
         if (old := line[sheet.column].strip()) and float(old.replace(",", ".")) != grade:
             news["Replaces the platform's grade"].append(f"{record.student} ({old})")
-        if grade > maximum and sheet.platform == "moodle":
-            news["Above the maximum, so Moodle will skip it"].append(record.student)
         if "pending" in row.status:
             news["A total so far (pending)"].append(record.student)
         line[sheet.column] = number(grade).replace(".", "," if "," in sheet.maximum else ".")
-        filled += 1
+        filled.append(key)
     if not any(matches):
         raise CourseError(f"Nobody who was graded is in this {sheet.platform.title()} sheet.")
     for key in (key for key in sheet.students if key not in matches):
         news["No grade (no work of theirs was found)"].append(" ".join(sheet.students[key][:2]))
     folder = course.root / "export" / assignment.name
-    course.publish(folder / "grades.csv", sheet.content())
+    course.publish(folder / "grades.csv", sheet.content(filled))
     course.publish(folder / "feedback.zip", _zip(files))
     for what, who in news.items():
         print(f"{what}: {'; '.join(who)}")
     header = sheet.lines[0][sheet.column]
-    print(f"{filled} grades in the column {header!r}: {folder / 'grades.csv'}")
+    print(f"{len(filled)} grades in the column {header!r}: {folder / 'grades.csv'}")
     print(f"Upload them first, and then the feedback: {folder / 'feedback.zip'}")
 
 
@@ -102,7 +104,7 @@ def _feedback(
         }
     # Canvas shows feedback under the name of the student's file, so it must be of that kind.
     label = row.record.label
-    name = (row.record.upload or row.record.file).split("/")[label.depth]
+    name = row.record.upload.split("/")[label.depth]
     if label.platform == "canvas" and name.lower().endswith(".zip"):
         return {name: _zip({page: feedback.page(course, assignment, row)})}
     if label.platform == "canvas" and ".ipynb" in name.lower():

@@ -9,6 +9,7 @@ import nbformat
 from fastica_ref.classroom.hints import hint
 
 from ..course.assignment import Assignment, grade_id
+from ..course.buttons import ANSWERS_STYLE
 from ..course.folder import Course
 from ..course.handouts import KERNELSPEC
 from ..marking import markup
@@ -52,6 +53,7 @@ def _content(course: Course, assignment: Assignment, row: Row) -> dict[str, Any]
     pending = hint("pending", record.language)
     return {
         "record": record,
+        "style": ANSWERS_STYLE.read_text("utf-8"),
         "assignment": assignment.name,
         "say": lambda key: hint(key, record.language),
         "markdown": markup.markdown,

@@ -13,6 +13,7 @@ from fastica_ref.classroom.hints import hint
 
 from ..course.assignment import Assignment
 from ..course.folder import Course
+from ..course.gradebook import open_gradebook
 from ..intake.names import Owner
 from ..marking.records import Record, load_records
 
@@ -34,7 +35,7 @@ class Row:
 def rows(course: Course, assignment: Assignment) -> list[Row]:
     """Return the sheet's rows, and record each change of a score since they were last read."""
     records = [record for record in load_records(course, assignment.name) if not record.removed]
-    with course.gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         found = [_row(gradebook, assignment, record, course.language) for record in records]
     for row in found:
         record, old = row.record, row.record.points
@@ -65,13 +66,17 @@ def _row(gradebook: Gradebook, assignment: Assignment, record: Record, language:
     except MissingEntry:
         return Row(record, status=["not graded yet"], notes=["The gradebook has no such entry."])
     doubts = []
-    if record.tests not in ("", assignment.tests):  # version 0.1 did not record them
+    if record.tests != assignment.tests:
         doubts.append("The tests have changed since. Grade this file again.")
     for mark in notebook.grades:
         unmarked = mark.manual_score is None and mark.auto_score is None
         row.points[mark.name] = None if unmarked else mark.score
         if mark.manual_score is not None and mark.needs_manual_grade:
             doubts.append(f"{mark.name} has changed since it was marked.")
+        elif mark.needs_manual_grade and not unmarked:
+            doubts.append(
+                f"{mark.name} passes only in the student's own process. Read and mark it."
+            )
         elif mark.score - (mark.extra_credit or 0) > mark.max_score + 1e-9:
             doubts.append(f"{mark.name} has more than its {number(mark.max_score)} points.")
     row.notes += sorted(doubts)

@@ -1,15 +1,23 @@
 """A gradebook downloaded from Canvas, or a grading worksheet from Moodle in any language."""
 
+import codecs
 import csv
 import io
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..course.folder import CourseError
+from ..intake.archives import looks_chinese
 
 NUMBER = re.compile(r"\d+([.,]\d+)?")
 PARTICIPANT = re.compile(r"\D+?(\d+)")
+NO = (  # as the column "Grade can be changed" has it
+    "no nein non não nee nej nei ne nie nem nu ei ez hayır tidak không нет ні не όχι لا לא خیر नहीं "
+    "ไม่ ไม่ใช่ 否 いいえ 아니오 아니요"
+)
+csv.field_size_limit(2**31 - 1)  # an online text has any length
 
 
 @dataclass
@@ -20,26 +28,26 @@ class Worksheet:
     column: int  # of the grade
     names: slice  # the columns that say who a student is
     maximum: str
-    encoding: str
+    encoding: str  # UTF-8, with a byte order mark if it came with one
 
-    def content(self) -> bytes:
-        """Both importers read UTF-8 with commas."""
-        csv.writer(file := io.StringIO()).writerows(self.lines)
+    def is_locked(self, line: list[str]) -> bool:
+        """Moodle says so after the maximum, or after the state of its marking workflow."""
+        cells = line[self.column + 2 : self.column + 4] if self.platform == "moodle" else []
+        return any(cell.strip().casefold() in NO.split() for cell in cells)
+
+    def content(self, filled: list[str]) -> bytes:
+        """Canvas takes every cell for news, blank or stale, so it gets only the filled ones."""
+        lines = self.lines
+        if self.platform == "canvas":
+            above = lines[: lines.index(next(iter(self.students.values())))]
+            lines = above + [line for key, line in self.students.items() if key in filled]
+            lines = [[*line[self.names], line[self.column]] for line in lines]
+        csv.writer(file := io.StringIO()).writerows(line for line in lines if any(line))
         return file.getvalue().encode(self.encoding)
 
 
 def read(path: Path, assignment: str, column: str | None, encoding: str | None) -> Worksheet:
-    try:
-        text = path.read_bytes().decode(encoding or "utf-8")
-        first = text.partition("\n")[0]
-        file = io.StringIO(text.removeprefix("\ufeff"), newline="")
-        lines = list(csv.reader(file, delimiter=max(",;\t", key=first.count), strict=True))
-    except (UnicodeError, csv.Error):
-        raise CourseError(
-            f"{path} is not CSV in {encoding or 'UTF-8'}. Give the CSV as it was downloaded, "
-            "not a workbook, or add --encoding."
-        ) from None
-    lines = [line for line in lines if "".join(line).strip()] or [[]]
+    lines = [line for line in _table(path, encoding) if "".join(line).strip()] or [[]]
     header, *body = lines
     heads = [name.strip() for name in header]
     canvas = heads[:2] == ["Student", "ID"] or heads[:3] == ["LastName", "FirstName", "ID"]
@@ -65,18 +73,12 @@ def read(path: Path, assignment: str, column: str | None, encoding: str | None) 
         fits = [k for k in offered if titles[k] == squash(assignment)] or [
             k for k in empty if len(offered) == 1 or named.search(titles[k])
         ]
-    else:  # headers are translated, but the maximum always follows the grade
+    else:
         people = [(re.sub(r"\D", "", line[0]), line) for line in body]
         possible, offered = [*body[0][1:], ""], list(range(2, len(header) - 1))
-        fits = [
-            k
-            for k in offered
-            if all(
-                line[k + 1] == possible[k] and NUMBER.fullmatch(possible[k].strip())
-                for line in body
-            )
-            and all(NUMBER.fullmatch(line[k].strip() or "0") for line in body)
-        ][-1:]
+        fits = [k for k in offered if all(_holds_a_grade(line, k, possible[k]) for line in body)][
+            -1:
+        ]
     if column:
         fits = [k for k in offered if column in (heads[k], heads[k].rpartition(" (")[0])]
     if len(fits) != 1:
@@ -84,12 +86,41 @@ def read(path: Path, assignment: str, column: str | None, encoding: str | None) 
         raise CourseError(f"Say with --column which takes the grades. {path} has {listed}.")
     if len(dict(people)) < len(people):
         raise CourseError(f"{path} lists a student twice. Download it again.")
-    platform, names = ("canvas", slice(offered[0])) if canvas else ("moodle", slice(fits[0]))
-    marked = "utf-8-sig" if text.startswith("\ufeff") else "utf-8"
-    return Worksheet(
-        platform, lines, dict(people), fits[0], names, possible[fits[0]].strip(), marked
-    )
+    maximum = possible[fits[0]].strip()
+    if not (canvas or NUMBER.fullmatch(maximum)):
+        raise CourseError(
+            f"In {path}, {heads[fits[0]]!r} has no maximum. If it uses a scale, Moodle takes no "
+            "numbers: change the type of the grade to Point, and download again."
+        )
+    names = heads.index("Section") + 1 if "Section" in heads else offered[0] if canvas else fits[0]
+    platform = "canvas" if canvas else "moodle"
+    marked = "utf-8-sig" if path.read_bytes().startswith(codecs.BOM_UTF8) else "utf-8"
+    return Worksheet(platform, lines, dict(people), fits[0], slice(names), maximum, marked)
+
+
+def _table(path: Path, encoding: str | None) -> list[list[str]]:
+    content = path.read_bytes()
+    try:
+        text = content.decode(encoding or "utf-8").removeprefix("\ufeff")
+        delimiter = max(",;\t", key=text.partition("\n")[0].count)
+        return list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True))
+    except csv.Error as error:
+        raise CourseError(f"{path} is damaged ({error}). Download it again.") from None
+    except UnicodeError:
+        likely = "utf-16" if b"\0" in content else "gbk" if looks_chinese(content) else "cp1252"
+        raise CourseError(
+            f"{path} is not CSV in {encoding or 'UTF-8'}. Give the CSV as it was downloaded, not a "
+            f"workbook. If Excel saved it, try --encoding {likely}; for Cyrillic, cp1251."
+        ) from None
+
+
+def _holds_a_grade(line: list[str], column: int, limit: str) -> bool:
+    """Moodle's headers are translated, but a grade's maximum, or its scale, always follows it."""
+    grade, steps = line[column].strip(), [step.strip() for step in limit.splitlines()]
+    on_a_scale = len(steps) > 1 and grade in ("", *steps)
+    in_points = NUMBER.fullmatch(limit.strip()) and NUMBER.fullmatch(grade or "0")
+    return line[column + 1] == limit and bool(on_a_scale or in_points)
 
 
 def squash(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.casefold())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text.casefold()))

@@ -3,6 +3,7 @@
 import json
 import re
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from queue import Empty, Queue
 from subprocess import PIPE
 from tempfile import TemporaryFile
 from threading import Event, Thread
-from typing import Any
+from typing import Any, Self
 
 import psutil
 
@@ -38,7 +39,8 @@ class Job:
     source: str
     statements: int | None = None  # run only this many of them
     test: bool = False  # end at the first error
-    names: tuple[str, ...] = ()  # to take from the student's process first
+    answers: Sequence[str] = ()  # names to take from the student's process first
+    givens: Sequence[str] = ()  # the same, where their type is as expected
 
 
 @dataclass
@@ -46,7 +48,9 @@ class Outcome:
     outputs: list[tuple[str, str]] = field(default_factory=list)  # "text", "png" or "error"
     error: str = ""  # the class of the first exception
     key: str = ""  # its hint, if it was a Mistake
+    message: str = ""  # its text, which may hold a secret
     stop: str = ""  # one of STOPS
+    doubted: bool = False  # it passed in the student's process, but not outside
     statements: int = 0
     seconds: float = 0
 
@@ -69,6 +73,16 @@ class Session:
         self.process: Any = None
         self.resources = ExitStack()
         self.close = self.resources.close
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def reset(self) -> None:
+        self.history.clear()
+        self.run(Job("get_ipython().reset()"))
 
     def run(self, job: Job, seconds: float = 0, peer: "Session | None" = None) -> Outcome:
         """Run a job, passing its calls to the peer. A stop ends both, until they are next used."""
@@ -196,7 +210,7 @@ def _take(line: bytes, outcome: Outcome) -> bool:
             outcome.outputs.append(("png", re.sub(r"[^A-Za-z0-9+/=]", "", png)))
         case {"error": str(text), "kind": str(kind), "key": str(key)}:
             if not outcome.error:  # later errors in the cell mostly follow from the first
-                outcome.error, outcome.key = kind or "Exception", key
+                outcome.error, outcome.key, outcome.message = kind or "Exception", key, text
                 outcome.outputs.append(("error", text))
         case {"stop": str(stop)} if stop in STOPS:
             outcome.stop = stop

@@ -1,5 +1,6 @@
 """The command that starts students' code, inside bubblewrap or, on request, outside."""
 
+import itertools
 import os
 import shutil
 import site
@@ -13,8 +14,6 @@ from typing import Any
 
 import fastica_ref
 
-from ..course.folder import CourseError
-
 PACKAGES = [Path(fastica_ref.__file__).resolve().parent, Path(__file__).resolve().parents[1]]
 RUNNER = [sys.executable, "-P", "-m", "fastica_class.sandbox.runner"]
 SCRATCH = "/scratch"
@@ -27,18 +26,16 @@ ADVICE = (
 )
 
 
-def require(private: list[Path]) -> None:
-    """Refuse to go on unless a sandbox starts here and hides the private folders."""
+def obstacle(private: list[Path]) -> str:
+    """Say why no sandbox starts here and hides the private folders, if none does."""
     if not shutil.which("bwrap"):
-        raise CourseError(f"bubblewrap is not installed. {ADVICE}")
-    for folder in private:
-        for shown in _visible():
-            if folder.resolve().is_relative_to(shown.resolve()):
-                raise CourseError(f"Students' code can read {shown}. Move {folder} out of it.")
+        return f"bubblewrap is not installed. {ADVICE}"
+    for folder, shown in itertools.product(private, _visible()):
+        if folder.resolve().is_relative_to(shown.resolve()):
+            return f"Students' code can read {shown}. Move {folder} out of it."
     trial = subprocess.run([*_bubblewrap(), sys.executable, "-c", ""], capture_output=True)
-    if trial.returncode:
-        reason = trial.stderr.decode(errors="replace").strip()
-        raise CourseError(f"bubblewrap does not start ({reason}). {ADVICE}")
+    reason = trial.stderr.decode(errors="replace").strip()
+    return f"bubblewrap does not start ({reason}). {ADVICE}" if trial.returncode else ""
 
 
 @contextmanager

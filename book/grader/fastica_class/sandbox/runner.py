@@ -7,16 +7,20 @@ lines after it.
 """
 
 import ast
+import asyncio
 import base64
 import gc
 import importlib
+import inspect
 import io
 import json
 import linecache
 import os
+import re
 import sys
 import threading
 import traceback
+from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
 
@@ -26,12 +30,14 @@ from IPython.display import display
 from traitlets.config import Config
 
 from fastica_ref.classroom.hints import Mistake
-from fastica_ref.classroom.judging import SEED_VARIABLE
 
 from .remote import Link
 
 SHOWN_CHARACTERS = 5000
 MOST_CHARACTERS = 2_000_000
+# Warnings and errors name libraries' files, whose folders are the instructor's business.
+FOLDERS = sorted({*sys.path, sys.prefix, sys.base_prefix} - {""}, key=len, reverse=True)
+PRIVATE = re.compile(rf"({'|'.join(map(re.escape, FOLDERS))})(?=[/\\])")
 
 
 class Channel(io.TextIOBase):
@@ -63,7 +69,7 @@ class Channel(io.TextIOBase):
         before, self.printed = self.printed, self.printed + len(text)
         if text and before < SHOWN_CHARACTERS:
             cut = "\n…\n" if self.printed >= SHOWN_CHARACTERS else ""
-            self.send(text=text[: SHOWN_CHARACTERS - before] + cut)
+            self.send(text=PRIVATE.sub("…", text)[: SHOWN_CHARACTERS - before] + cut)
         if before <= MOST_CHARACTERS < self.printed:
             self.stop("endless output")
         return len(text)
@@ -80,7 +86,7 @@ class Channel(io.TextIOBase):
         lines = [f.line or "" for f in frames if f.filename.startswith("<ipython-input")]
         text = "".join(traceback.format_exception_only(error)) + "".join(lines[-1:])
         key = error.key if isinstance(error, Mistake) else ""
-        text = str(error) if key else text
+        text = PRIVATE.sub("…", str(error) if key else text)
         self.send(error=text.strip()[:SHOWN_CHARACTERS], kind=type(error).__name__, key=key)
 
 
@@ -114,18 +120,31 @@ def run(shell: Shell, source: str, statements: int | None, test: bool) -> None:
     name = shell.compile.cache(source, len(linecache.cache))
     nodes = ast.parse(source, name).body
     for node in nodes[:statements]:
+        tree: Any = ast.Module([node], [])
+        if node is nodes[-1] and isinstance(node, ast.Expr) and source.rstrip()[-1] != ";":
+            tree = ast.Expression(node.value)
         try:
-            if node is nodes[-1] and isinstance(node, ast.Expr) and source.rstrip()[-1] != ";":
-                value = eval(shell.compile(ast.Expression(node.value), name, "eval"), shell.user_ns)
-                display(*[] if value is None else [value])
-            else:
-                exec(shell.compile(ast.Module([node], []), name, "exec"), shell.user_ns)
+            code = shell.compile(tree, name, "exec" if isinstance(tree, ast.Module) else "eval")
+            value = eval(code, shell.user_ns)
+            value = asyncio.run(value) if code.co_flags & inspect.CO_COROUTINE else value
+            display(*[] if value is None else [value])
         except BaseException as error:
             if test:
                 raise
             # Carry on: a line that works only on the student's machine must not cost the next.
             shell.channel.fail(error)
         shell.channel.send(statement=True)
+
+
+def fetch(link: Link, names: dict[str, Any], answers: list[str], givens: list[str]) -> None:
+    """Take names from the student's process. One that cannot cross fails when it is used."""
+    for name in answers:
+        names.pop(name, None)
+    for name in answers + givens:
+        with suppress(Exception):
+            value = link.ask("name", name)
+            if type(value) is type(names.get(name, value)):
+                names[name] = value
 
 
 def main() -> None:
@@ -137,7 +156,8 @@ def main() -> None:
     config = Config({"HistoryManager": {"enabled": False}})
     shell = Shell.instance(config=config, display_pub_class=Displays)
     shell.channel = channel = Channel()
-    link = Link(channel, shell.user_ns, judge=SEED_VARIABLE in os.environ)
+    link = Link(channel, shell.user_ns, judge="JUDGE" in os.environ)
+    shell.compile.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     gc.disable()  # libraries are no garbage, and searching them costs a tenth of the start
     importlib.import_module("matplotlib.pyplot")  # not at the expense of a student's time
     gc.freeze()
@@ -154,11 +174,7 @@ def main() -> None:
         job = json.loads(line)
         importlib.invalidate_caches()  # the last cell may have written a module
         try:
-            for name in job["names"]:
-                shell.user_ns.pop(name, None)
-            if job["names"]:
-                found = dict(link.ask("names", job["names"]))
-                shell.push({name: found[name] for name in job["names"] if name in found})
+            fetch(link, shell.user_ns, job["answers"], job["givens"])
             run(shell, job["source"], job["statements"], job["test"])
         except BaseException as error:
             channel.fail(error)
