@@ -58,7 +58,7 @@ def call(answer: Answer, *arguments: Any, may_use: Sequence[Any] = ()) -> Any:
     """
     named = [item for item in (*may_use, *arguments) if hasattr(item, "__qualname__")]
     allowed = tuple(f"{getattr(item, '__module__', '')}.{item.__qualname__}." for item in named)
-    # While grading, the answer is a proxy, which has `watched` run in the student's process.
+    # While grading, the answer is in the student's process, and has `watched` run there.
     return getattr(type(answer), "watched", watched)(answer, arguments, allowed)
 
 

@@ -1,8 +1,7 @@
-"""The checks in the assignments. Each takes a student's function and names its likely mistake.
+"""The checks in assignments and problems. Each takes a student's function and names its likely mistake.
 
 A check holds no solution. It tests the properties that define an answer, builds a question
-backwards from its answer, or asks the reference package. Courses keep their own masters, so a
-check stays when the book's masters no longer call it.
+backwards from its answer, or asks the reference package. Stored courses call it by name.
 """
 
 from ..hints import Mistake, use_language
