@@ -33,10 +33,6 @@ class Cell:
         return grade_id(self.role) if self.role else ""
 
     @property
-    def is_code(self) -> bool:
-        return self.kind == "code"
-
-    @property
     def is_answer(self) -> bool:
         return bool(self.role and is_solution(self.role))
 

@@ -26,6 +26,17 @@ class Submission:
     def digest(self) -> str:
         return hashlib.sha256(b"".join([self.content, *self.helpers.values()])).hexdigest()[:16]
 
+    @property
+    def helper_cells(self) -> list[Cell]:
+        """Cells that write the student's modules, so that the marker sees them too."""
+        sources = []
+        for name, code in self.helpers.items():
+            if folder := name.rpartition("/")[0]:
+                sources.append(f"import os; os.makedirs({folder!r}, exist_ok=True)")
+            source = code.decode("utf-8-sig", "replace").strip("\n") or "pass"
+            sources.append(f"%%writefile {name}\n{source}")
+        return [Cell("code", source) for source in sources]
+
 
 def choose(entries: list[Entry], assignment: str, templates: dict[str, Template]) -> Submission:
     """Return the one notebook that can be this student's work on the assignment, or a refusal."""

@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
-from queue import LifoQueue
+from threading import get_ident
 
 import nbformat
 
@@ -11,9 +11,9 @@ from ..course.folder import Course, CourseError
 from ..course.gradebook import register
 from ..intake.archives import Entry
 from ..intake.names import Owner
-from ..intake.notebooks import Cell, parse
+from ..intake.notebooks import parse
 from ..intake.submissions import Submission, choose
-from ..intake.template import Template, language_of
+from ..intake.template import Template
 from ..sandbox.execution import Limits
 from . import marks
 from .judge import Judge, Repeat, repeats
@@ -24,12 +24,11 @@ from .trials import Trial
 def try_master(course: Course, assignment: Assignment, limits: Limits) -> dict[str, Repeat]:
     """A broken test, or a limit that is too tight, must not be charged to the whole class."""
     print(f"Testing the master of {assignment.name}", flush=True)
-    written = parse(nbformat.writes(assignment.masters["en"]).encode(), "")
-    cells, _ = Template(assignment).arrange(written)
+    master = Submission("", b"", parse(nbformat.writes(assignment.masters["en"]).encode(), ""))
     with Judge(limits, assignment, course.secret(assignment.name), repeats(assignment)) as judge:
-        Trial(cells, "en", judge).calibrate()
-        run = marks.Run("en", [], *Trial(cells, "en", judge).run())
-    for place, outcome in run.places():
+        Trial(master, "en", judge).calibrate()
+        (trial := Trial(master, "en", judge)).run()
+    for place, outcome in trial.places():
         if not outcome.passed:
             raise CourseError(
                 f"The cell {place} of {course.master(assignment.name)} fails with the master's "
@@ -55,22 +54,17 @@ def grade(
     batch = Roster(course, name).enrol(chosen, overrule or in_place)
     for record in (record for record, one in batch if one.refusal):
         print(f"{record.student}: {record.refusal}", flush=True)
-    idle = LifoQueue[Judge]()
-    for _ in range(jobs):  # each starts when it is first needed
-        idle.put(Judge(limits, assignment, course.secret(name), tests))
+    judges: dict[int, Judge] = {}  # one for each thread
 
-    def work(submission: Submission) -> marks.Run:
-        language = language_of(submission.cells, course.language)
-        cells, remarks = Template(assignment, language).arrange(submission.cells)
-        judge = idle.get()
+    def work(submission: Submission) -> Trial:
+        spare = Judge(limits, assignment, course.secret(name), tests)  # it starts when it is used
+        trial = Trial(submission, course.language, judges.setdefault(get_ident(), spare))
         try:
-            found = Trial(_helper_cells(submission) + cells, language, judge).run()
+            trial.run()
         except BaseException:
-            judge.close()
+            trial.judge.close()  # the next student must not get the end of this conversation
             raise
-        finally:
-            idle.put(judge)
-        return marks.Run(language, remarks, *found)
+        return trial
 
     pool = ThreadPoolExecutor(jobs)
     try:
@@ -82,7 +76,7 @@ def grade(
                 files = {kept.name: submission.content, **submission.helpers}
                 for file, content in () if in_place else files.items():
                     course.publish(kept.parent / file, content)
-                marks.store(course, assignment, record, submission, future.result())
+                marks.store(course, assignment, record, future.result())
             except CourseError:
                 raise
             except Exception as error:  # whatever one submission does, the rest are graded
@@ -93,19 +87,8 @@ def grade(
     finally:
         limits.cancelled.set()
         pool.shutdown(cancel_futures=True)
-        for judge in idle.queue:
+        for judge in judges.values():
             judge.close()
-
-
-def _helper_cells(submission: Submission) -> list[Cell]:
-    """Return cells that write the student's modules, so that the marker sees them too."""
-    sources = []
-    for name, code in submission.helpers.items():
-        if folder := name.rpartition("/")[0]:
-            sources.append(f"import os; os.makedirs({folder!r}, exist_ok=True)")
-        source = code.decode("utf-8-sig", "replace").strip("\n") or "pass"
-        sources.append(f"%%writefile {name}\n{source}")
-    return [Cell("code", source) for source in sources]
 
 
 def _templates(course: Course, assignment: Assignment) -> dict[str, Template]:

@@ -67,7 +67,7 @@ class Judge(Session):
         self, limits: Limits, assignment: Assignment, seed: int, tests: dict[str, Repeat]
     ) -> None:
         self.seed, self.tests = {SEED_VARIABLE: str(seed)}, tests
-        self.given = assignment.given_code
+        self.assignment, self.given = assignment, assignment.given_code
         super().__init__(limits, assignment.data, JUDGE="yes", **self.seed)
 
     def reset(self) -> None:

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import nbformat
 from nbgrader.api import Gradebook
@@ -13,29 +13,15 @@ from ..course.assignment import Assignment, has_points
 from ..course.folder import Course, write
 from ..course.gradebook import open_gradebook
 from ..intake.notebooks import Cell
-from ..intake.submissions import Submission
-from ..sandbox.execution import Outcome
 from .marking_copy import marking_copy
 from .records import Record
+from .trials import Trial
 
 MISSING_MODULE = re.compile(r"ModuleNotFoundError: No module named '([\w.]{1,50})'")
 
 
-class Run(NamedTuple):
-    language: str
-    remarks: list[str]
-    cells: list[Cell]
-    outcomes: list[Outcome]
-
-    def places(self) -> list[tuple[str, Outcome]]:
-        names = (cell.part or f"no. {number}" for number, cell in enumerate(self.cells, start=1))
-        return list(zip(names, self.outcomes))
-
-
-def store(
-    course: Course, assignment: Assignment, record: Record, work: Submission, run: Run
-) -> None:
-    name, cells, points = assignment.name, run.cells, assignment.parts
+def store(course: Course, assignment: Assignment, record: Record, run: Trial) -> None:
+    name, points, cells, work = assignment.name, assignment.parts, run.cells, run.work
     copy = nbformat.writes(marking_copy(cells, run.outcomes, run.language)).encode()
     write(course.student_file("autograded", record.id, name, ".ipynb"), copy)
 
@@ -59,7 +45,7 @@ def store(
         record.notes.append(f"Also handed in: {', '.join(work.others[:5])}.")
 
 
-def _remarks(run: Run, lost: bool) -> tuple[list[str], list[str]]:
+def _remarks(run: Trial, lost: bool) -> tuple[list[str], list[str]]:
     """Return what the sheet should say of a run: statuses, and notes."""
     stops: dict[str, list[str]] = {}
     for place, outcome in run.places():

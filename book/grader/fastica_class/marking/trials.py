@@ -13,7 +13,8 @@ from dataclasses import replace
 from fastica_ref.classroom.hints import HINTS, hint
 
 from ..course import code
-from ..intake.notebooks import Cell
+from ..intake.submissions import Submission
+from ..intake.template import Template, language_of
 from ..sandbox.execution import Job, Outcome, Session
 from ..sandbox.remote import ERRORS
 from .judge import Judge
@@ -26,10 +27,13 @@ MASTERS_SHARE = 1 / 4  # of the time limit, so that a slower answer can be repea
 
 
 class Trial:
-    def __init__(self, cells: list[Cell], language: str, judge: Judge) -> None:
-        self.cells, self.language, self.judge = cells, language, judge
-        self.jobs = {i: Job(c.source, test=c.is_test) for i, c in enumerate(cells) if c.is_code}
-        self.outcomes = [Outcome() for _ in cells]
+    def __init__(self, work: Submission, language: str, judge: Judge) -> None:
+        self.work, self.language, self.judge = work, language_of(work.cells, language), judge
+        cells, self.remarks = Template(judge.assignment, self.language).arrange(work.cells)
+        self.cells = work.helper_cells + cells
+        runnable = {index: cell for index, cell in enumerate(self.cells) if cell.kind == "code"}
+        self.jobs = {index: Job(cell.source, test=cell.is_test) for index, cell in runnable.items()}
+        self.outcomes = [Outcome() for _ in self.cells]
 
     def calibrate(self) -> None:
         """Leave the judge those statements that these answers, the master's, pass outside."""
@@ -39,8 +43,8 @@ class Trial:
                 for place, outcome in enumerate(self.judge.repeat(test, kernel, MASTERS_SHARE)):
                     test.statements[place] *= outcome.passed
 
-    def run(self) -> tuple[list[Cell], list[Outcome]]:
-        """Return cells and outcomes. Of a test's copies, the first to pass stands, or the last."""
+    def run(self) -> None:
+        """Find the outcomes. Of a test's copies, the first to pass stands, or else the last."""
         with self._kernel() as kernel:
             self._as_handed_out(kernel)
             suspects = dict(self._judged(kernel))  # in the used process, to spare most a new one
@@ -54,7 +58,11 @@ class Trial:
         standing = {cell.key: i for i, cell in pairs}
         standing |= {cell.key: i for i, cell in reversed(pairs) if self.outcomes[i].passed}
         kept = [i for i, cell in pairs if not cell.is_test or standing[cell.key] == i]
-        return [self.cells[i] for i in kept], [self.outcomes[i] for i in kept]
+        self.cells, self.outcomes = [self.cells[i] for i in kept], [self.outcomes[i] for i in kept]
+
+    def places(self) -> list[tuple[str, Outcome]]:
+        names = (cell.part or f"no. {number}" for number, cell in enumerate(self.cells, start=1))
+        return list(zip(names, self.outcomes))
 
     def _kernel(self, **variables: str) -> Session:
         return Session(self.judge.limits, self.judge.data, **variables)

@@ -4,6 +4,7 @@ import json
 import re
 import time
 from collections.abc import Sequence
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,7 +12,7 @@ from queue import Empty, Queue
 from subprocess import PIPE
 from tempfile import TemporaryFile
 from threading import Event, Thread
-from typing import Any, Self
+from typing import Any
 
 import psutil
 
@@ -59,26 +60,15 @@ class Outcome:
         return not (self.error or self.stop)
 
 
-class Cancelled(Exception):
-    """The instructor has interrupted the run."""
-
-
-class Session:
+class Session(ExitStack):
     """A runner process. Nothing that it sends is trusted to be small or well formed."""
 
     def __init__(self, limits: Limits, data: Path, **variables: str) -> None:
+        super().__init__()
         self.limits, self.data = limits, data
         self.variables = {**variables, "MEMORY_LIMIT": str(limits.megabytes * 2**20)}
         self.history: list[Job] = []
         self.process: Any = None
-        self.resources = ExitStack()
-        self.close = self.resources.close
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def reset(self) -> None:
         self.history.clear()
@@ -104,12 +94,12 @@ class Session:
                     return self._revive(peer)
 
     def _start(self) -> None:
-        launch = isolation.launch_options(self.limits.isolated, self.data, self.variables)
-        options = self.resources.enter_context(launch) | {"stdin": PIPE, "stdout": PIPE}
+        options = isolation.launch_options(self.limits.isolated, self.data, self.variables, self)
         with TemporaryFile() as log:
             # In a session of its own, so that Ctrl-C is not taken for a crash of the student's.
-            self.process = psutil.Popen(**options, stderr=log, start_new_session=True)
-            self.resources.callback(self._kill)
+            options |= {"stdin": PIPE, "stdout": PIPE, "stderr": log, "start_new_session": True}
+            self.process = psutil.Popen(**options)
+            self.callback(self._kill)
             self.lines: Queue[bytes] = Queue(maxsize=4)
             Thread(target=self._read, args=(self.process, self.lines), daemon=True).start()
             if self._collect(None, START_SECONDS).stop:
@@ -135,7 +125,7 @@ class Session:
         before = None
         while not outcome.stop:
             if self.limits.cancelled.is_set():
-                raise Cancelled
+                raise CancelledError  # the instructor has interrupted the run
             with suppress(Empty):
                 line = speaker.lines.get(timeout=LOOK_SECONDS)
                 if peer and line.startswith(b"@") and line.endswith(b"\n"):

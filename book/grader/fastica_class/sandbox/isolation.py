@@ -6,8 +6,7 @@ import shutil
 import site
 import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,6 +14,7 @@ from typing import Any
 import fastica_ref
 
 PACKAGES = [Path(fastica_ref.__file__).resolve().parent, Path(__file__).resolve().parents[1]]
+LIBRARIES = [Path(site.getusersitepackages())] if site.ENABLE_USER_SITE else []
 RUNNER = [sys.executable, "-P", "-m", "fastica_class.sandbox.runner"]
 SCRATCH = "/scratch"
 SCRATCH_BYTES = 100 * 2**20
@@ -38,21 +38,15 @@ def obstacle(private: list[Path]) -> str:
     return f"bubblewrap does not start ({reason}). {ADVICE}" if trial.returncode else ""
 
 
-@contextmanager
-def launch_options(isolated: bool, data: Path, variables: dict[str, str]) -> Iterator[Any]:
-    """Yield the arguments of ``Popen`` for a runner with an empty folder of its own."""
+def launch_options(isolated: bool, data: Path, variables: dict[str, str], tidy: ExitStack) -> Any:
+    """Return the arguments of ``Popen`` for a runner with an empty folder of its own."""
     if isolated:
         command = [*_bubblewrap(), "--ro-bind-try", str(data), f"{SCRATCH}/data", *RUNNER]
-        yield {"args": command, "env": _environment(SCRATCH) | variables}
-        return
-    with TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        if data.is_dir():
-            shutil.copytree(data, Path(home, "data"))
-        yield {"args": RUNNER, "env": _environment(home) | variables, "cwd": home}
-
-
-def _libraries() -> list[Path]:
-    return [Path(site.getusersitepackages())] if site.ENABLE_USER_SITE else []
+        return {"args": command, "env": _environment(SCRATCH) | variables}
+    home = tidy.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+    if data.is_dir():
+        shutil.copytree(data, Path(home, "data"))
+    return {"args": RUNNER, "env": _environment(home) | variables, "cwd": home}
 
 
 def _visible() -> list[Path]:
@@ -63,7 +57,7 @@ def _visible() -> list[Path]:
         for prefix in ["/", "/usr", *python]
         for name in ("bin", "lib", "lib64", "pyvenv.cfg")
     ]
-    paths += [Path("/etc/ld.so.cache"), Path("/etc/alternatives"), *_libraries(), *PACKAGES]
+    paths += [Path("/etc/ld.so.cache"), Path("/etc/alternatives"), *LIBRARIES, *PACKAGES]
     return [path for path in dict.fromkeys(paths) if path.exists()]
 
 
@@ -85,7 +79,7 @@ def _environment(home: str) -> dict[str, str]:
         "USERPROFILE": home,
         "SYSTEMROOT": os.environ.get("SYSTEMROOT", ""),  # Python on Windows needs it
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
-        "PYTHONPATH": os.pathsep.join(map(str, [*(p.parent for p in PACKAGES), *_libraries()])),
+        "PYTHONPATH": os.pathsep.join(map(str, [*(p.parent for p in PACKAGES), *LIBRARIES])),
         "PYTHONUTF8": "1",
         "PYTHONHASHSEED": "0",
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
