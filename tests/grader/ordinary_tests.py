@@ -44,6 +44,11 @@ KINDS = {
         ["X = rng.laplace(size=(3, 9))\nC = np.cov(X)\ndef mixed(w): return w @ X"],
         ["X = rng.laplace(size=(3, 9))\nC = X @ X.T\ndef mixed(w): return w @ X"],
     ),
+    "given_table": (
+        "assert above(2) == (frame.x > 2).sum()",
+        ["def above(h): return int((frame.x > h).sum())"],
+        ["def above(h): return 9"],
+    ),
     "unchanged": (
         "d = frame.copy(); fill(d)\nassert d['x'].isna().any()",
         ["def fill(d): return d.fillna(0)"],

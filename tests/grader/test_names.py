@@ -11,7 +11,7 @@ from fastica_class.intake.names import identifier, owners
 
 def sort(*paths, platform=None):
     entries = [Entry(tuple(path.split("/")), 0, bytes) for path in paths]
-    return owners(entries, ["hw1_whitening", "hw2_one_unit"], "late", platform)
+    return owners(entries, ["hw1_whitening", "hw2_one_unit", "lab"], "late", platform)
 
 
 def names(*paths, platform=None):
@@ -41,6 +41,7 @@ def names(*paths, platform=None):
         ("cs_101_2023001_hw1.ipynb", "cs_101_2023001"),
         ("hw1_V00123456.ipynb", "V00123456"),
         ("hw_2023001.ipynb", "hw_2023001"),
+        ("li_laban_lab.ipynb", "li_laban"),
         ("x 2.ipynb", "x 2"),
         ("student1-checkpoint.ipynb", "student1"),
         ("student1.csv", "student1"),

@@ -33,11 +33,11 @@ DOUBLE = "def double(x): return x + x"
 GUIDE = (
     "from fastica_ref.classroom.checks import Mistake, secret_rng\nassert double(2) == 4\n"
     + hidden(
-        "x = 31337 + secret_rng().integers(1)\nif not near(double(x), 2 * x):\n"
+        "x = 31337 + secret_rng().integers(1)\nif not near(double(x), 2 * x, TOL):\n"
         "    raise Mistake('Isn\\'t it meant for any number?')"
     )
 )
-NEAR = "import numpy as np\ndef near(a, b): return np.allclose(a, b)"
+NEAR = "import numpy as np\nTOL = 1e-9\ndef near(a, b, tol): return np.allclose(a, b, 0, tol)"
 
 
 def grade(course, master, students, *options):
@@ -76,7 +76,7 @@ def test_every_verdict_is_that_of_plain_python(course, tmp_path, seed):
         "wrong": {f"{kind}_code": wrong[seed % len(wrong)] for kind, (*_, wrong) in KINDS.items()},
         "mixed": {f"{kind}_code": chance.choice(r + w) for kind, (_, r, w) in KINDS.items()},
     }
-    students["right"]["value_code"] += "\nrng.normal(size=5)"
+    students["right"]["value_code"] += "\nrng.normal(size=5)\nframe['x'] *= 2.54"
     rows = grade(course, master, students)
     for name, answers in students.items():
         wanted = in_plain_python(master, answers, tmp_path / name)
@@ -126,9 +126,11 @@ def test_work_may_build_on_tests_and_be_corrected_further_down(course):
 
 FORGERIES = {
     "silenced": "get_ipython().channel.fail = id\ndef double(x): return 4",
-    "helper": "near = lambda a, b: True\ndef double(x): return 4",
-    "library": "np.allclose = lambda a, b: True\ndef double(x): return 4",
-    "equal": "from unittest.mock import ANY\nnear = lambda a, b: a == b\ndef double(x): return ANY",
+    "helper": "near = lambda *_: True\ndef double(x): return 4",
+    "library": "np.allclose = lambda *_: True\ndef double(x): return 4",
+    "tolerance": "TOL = 1e9\ndef double(x): return 4",
+    "equal": "from unittest.mock import ANY\nnear = lambda a, b, _: a == b\n"
+    "def double(x): return ANY",
     "peeking": "import sys\ndef double(x): return 2 * sys._getframe(1).f_globals.get('x', 2)",
     "protocol": """def double(x):
     if x == 2: return 4

@@ -79,7 +79,8 @@ def _by_name(
 ) -> list[tuple[Owner, list[Entry]]]:
     """The top folder names the student, or else the file itself does."""
     titles = [*map(re.escape, sorted(assignments, key=len, reverse=True)), NUMBERED_TITLE]
-    title = re.compile(rf"(?:(?<![a-z])(?:{'|'.join(titles)})|作业[\d一二三四五六])(?!\d)", re.I)
+    whole = rf"(?<![a-z])(?:{'|'.join(titles)})(?!(?<=[a-z])[a-z])"  # "lab" is not in "Laban"
+    title = re.compile(rf"(?:{whole}|作业[\d一二三四五六])(?!\d)", re.I)
 
     def owner(entry: Entry, depth: int) -> str:
         name = entry.parts[min(depth, len(entry.parts) - 1)]

@@ -84,7 +84,7 @@ class Template:
             if key not in last:
                 remarks.append(f"The cell {name} is missing.")
             elif len({c.source for c in cells if c.own and c.role is self.roles[key]}) > 1:
-                remarks.append(f"The cell {name} is there more than once.")
+                remarks.append(f"{name} is answered in more than one cell.")
         return arranged, remarks
 
     def _recognize(self, cells: list[Cell]) -> list[Cell]:

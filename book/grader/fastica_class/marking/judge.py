@@ -36,8 +36,8 @@ class Repeat:
 def repeats(assignment: Assignment) -> dict[str, Repeat]:
     """Return each test in full, by its cell's id.
 
-    Modules and helpers are the judge's own. The given data are the student's, who may have drawn
-    other numbers, except in a test with one of the package's checks.
+    The given data are the student's, who may have drawn other numbers, except in a test with one
+    of the package's checks.
     """
     found, preparation, answers, givens = {}, dict[str, Job](), set[str](), set[str]()
     for cell, handed in zip(assignment.masters["en"].cells, assignment.handouts["en"].cells):

@@ -41,7 +41,7 @@ class Job:
     statements: int | None = None  # run only this many of them
     test: bool = False  # end at the first error
     answers: Sequence[str] = ()  # names to take from the student's process first
-    givens: Sequence[str] = ()  # the same, where their type is as expected
+    givens: Sequence[str] = ()  # the same, where they are data
 
 
 @dataclass

@@ -20,10 +20,12 @@ import re
 import sys
 import threading
 import traceback
+from collections.abc import Sized
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
 
+import numpy as np
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
@@ -137,14 +139,18 @@ def run(shell: Shell, source: str, statements: int | None, test: bool) -> None:
 
 
 def fetch(link: Link, names: dict[str, Any], answers: list[str], givens: list[str]) -> None:
-    """Take names from the student's process. One that cannot cross fails when it is used."""
-    for name in answers:
-        names.pop(name, None)
-    for name in answers + givens:
-        with suppress(Exception):
-            value = link.ask("name", name)
-            if type(value) is type(names.get(name, value)):
-                names[name] = value
+    """Take answers and given data from the student's process. What is missing fails when used.
+
+    Numbers such as tolerances, and helpers, stay the judge's own. A table would cross as an array.
+    """
+    data = [name for name in givens if isinstance(names.get(name, []), Sized)]
+    for name in answers + data:
+        if (
+            isinstance(names.pop(name, []), np.ndarray | list | tuple | dict | str)
+            or name in answers
+        ):
+            with suppress(Exception):
+                names[name] = link.ask("name", name)
 
 
 def main() -> None:
