@@ -6,7 +6,7 @@ needs = $(if $(filter .venv/%,$(PY)),$(addprefix .venv/has-,$(1)))
 PYTEST = $(PY) -m pytest -q -n 2 --dist loadfile
 
 .PHONY: read book test lab refresh figures data lint pdf benchmark benchmark-grading translations \
-	test-site test-faults test-grading test-install test-portable
+	test-site test-cdn test-faults test-grading test-install test-portable
 .NOTPARALLEL:
 
 book: $(call needs,book)
@@ -46,6 +46,9 @@ translations: $(call needs,book)
 
 test-site: book $(call needs,test pdf lab)
 	$(PYTEST) -m browser --dist load tests/site
+
+test-cdn: book $(call needs,test pdf)
+	$(PYTEST) -m cdn tests/site
 
 test-install: book $(call needs,test)
 	$(PYTEST) -m install --dist load tests/test_install.py

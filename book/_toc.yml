@@ -29,6 +29,11 @@ parts:
   - caption: part_class
     chapters:
       - file: assignments
+        sections:
+          - file: hw1_whitening
+          - file: hw2_one_unit
+          - file: hw3_several_units
+          - file: hw4_unknown_mixture
       - file: instructors
   - caption: part_reference
     chapters:

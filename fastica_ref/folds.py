@@ -2,6 +2,7 @@
 
 import html
 import io
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 
@@ -12,6 +13,9 @@ def folded() -> Iterator[None]:
 
     JupyterLab opens a collapsed output whenever its cell is run, which would give answers away.
     """
+    if "IPython" not in sys.modules or not sys.modules["IPython"].get_ipython():
+        yield  # the site has folds of its own
+        return
     from IPython.display import display
 
     with redirect_stdout(io.StringIO()) as printed:

@@ -5,11 +5,11 @@ The densities are written out: loading ``scipy.stats`` would cost each notebook 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from math import gamma
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _scipy as scipy
 from ._quadrature import PANEL_POINTS, density_rule
 from ._types import Array, Seed
 from ._validation import real_array
@@ -162,7 +162,9 @@ def student_t(df: float) -> Law:
     """Student's t with df > 2. Only moments of order below df exist."""
     if not 2 < df < np.inf:
         raise ValueError(f"The variance of t({df}) does not exist. Pass a finite df above 2.")
-    height = scipy.special.poch(df / 2, 1 / 2) / np.sqrt(np.pi * (df - 2))
+    x = df / 2  # gamma overflows above 171, and by then the series is exact to 1e-12
+    series = x**0.5 * np.polyval([-21 / 32768, 5 / 1024, 1 / 128, -1 / 8, 1], 1 / x)
+    height = (gamma(x + 1 / 2) / gamma(x) if x < 170 else series) / np.sqrt(np.pi * (df - 2))
     peak = (df - 2) ** 0.5 * 2.0 ** np.arange(8)  # narrow when df is near 2
     peak = peak[peak < 1]
     return _continuous(
@@ -182,7 +184,6 @@ def generalized_gaussian(shape: float) -> Law:
     """
     if not 0.2 <= shape <= 100:
         raise ValueError(f"The shape is {shape}. Pass a number from 0.2 to 100.")
-    gamma = scipy.special.gamma
     b = (gamma(1 / shape) / gamma(3 / shape)) ** 0.5
 
     def draw(T: int, rng: np.random.Generator) -> Array:

@@ -1,5 +1,7 @@
 """How far a global matrix ``P = unmixing @ A`` is from a scaled permutation."""
 
+from itertools import permutations
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -42,7 +44,11 @@ def align(P: ArrayLike) -> Array:
     """
     P = _global_matrix(P)
     shares = (P**2).T / (P**2).sum(axis=1)
-    _, rows = scipy.optimize.linear_sum_assignment(shares, maximize=True)
+    if len(P) <= 5:  # few enough to try every order, which spares the page SciPy
+        orders = np.array(list(permutations(range(len(P)))))
+        rows = orders[shares[range(len(P)), orders].sum(axis=1).argmax()]
+    else:
+        _, rows = scipy.optimize.linear_sum_assignment(shares, maximize=True)
     return P[rows] * np.where(np.diag(P[rows]) < 0, -1, 1)[:, None]
 
 

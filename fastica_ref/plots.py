@@ -1,18 +1,23 @@
-"""The book's figures. Drawing functions take the axes to draw on as their first argument."""
+"""The book's figures. Drawing functions take the axes to draw on as their first argument.
+
+Matplotlib loads at first use, so that ``circle`` and the colours work without it.
+"""
+
+from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from importlib.util import find_spec
 from itertools import cycle
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from . import _fingerprint
 from ._types import Array
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
@@ -26,6 +31,12 @@ def use_style() -> None:
     A fingerprint is a figure's words and a few sums of its data. It is stored beside the picture,
     where no reader sees it, so that the book's tests notice when a figure changes.
     """
+    if not find_spec("matplotlib"):  # there will be no figure to style
+        return
+    import matplotlib.pyplot as plt
+
+    from . import _fingerprint
+
     plt.style.use(
         {
             "figure.dpi": 120,
@@ -47,6 +58,8 @@ def use_style() -> None:
 
 def panels(columns: int = 1, rows: int = 1, height: float = 3.2, **options: Any) -> Any:
     """Start a figure as wide as the page, and return its axes."""
+    import matplotlib.pyplot as plt
+
     return plt.subplots(rows, columns, figsize=(6.4, height), **options)[1]
 
 
@@ -105,6 +118,8 @@ def convergence(
     ax: Axes, errors: Mapping[str, ArrayLike], ylabel: str, first: int = 0, floor: float = 1e-15
 ) -> None:
     """Plot errors against the step, on a log scale. Errors below ``floor`` are drawn on it."""
+    from matplotlib.ticker import MaxNLocator
+
     for (label, error), marker in zip(errors.items(), MARKERS):
         shown = np.maximum(np.abs(error), floor)
         ax.semilogy(first + np.arange(len(shown)), shown, marker=marker, label=label)

@@ -11,7 +11,7 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-24.04 # earlier images have too old a bubblewrap
-    timeout-minutes: 45
+    timeout-minutes: 60
     env:
       BOOK_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
     steps:
@@ -23,6 +23,7 @@ jobs:
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: make data
       - run: .ci/run
+      - run: make test-cdn
       - uses: actions/upload-artifact@v7
         with:
           name: pdf

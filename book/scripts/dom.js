@@ -25,12 +25,36 @@ export function addButton(parent, label, onclick) {
 }
 
 /**
- * Return the data that the build left in a box, and keep the box's keys from the theme, which
- * would turn the page on an arrow.
+ * Fill a box with labelled players.
+ * @param {Element} box
+ * @param {[string, string][]} sounds
+ */
+export function addPlayers(box, sounds) {
+  box.replaceChildren();
+  for (const [name, src] of sounds) {
+    const player = add(box, "div", { className: "player" });
+    add(player, "div", { textContent: name });
+    add(player, "audio", { controls: true, ariaLabel: name, src });
+  }
+}
+
+/** Have the browser save some text. @param {string} download @param {string} text @param {string} type */
+export function saveFile(download, text, type) {
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  Object.assign(document.createElement("a"), { href, download }).click();
+}
+
+/** Keep a box's keys from the theme, which would turn the page on an arrow. @param {HTMLElement} box */
+export function keepKeys(box) {
+  box.addEventListener("keydown", (event) => event.stopPropagation());
+}
+
+/**
+ * Return the data that the build left in a box, and keep its keys.
  * @param {HTMLElement} box
  */
 export function takeOver(box) {
-  box.addEventListener("keydown", (event) => event.stopPropagation());
+  keepKeys(box);
   return JSON.parse(box.querySelector("script")?.textContent ?? "");
 }
 

@@ -1,4 +1,5 @@
 // What every page runs. tools/scripts.py joins these modules into one script.
+import { mountCells } from "./cells/mount.js";
 import { mountFigure } from "./figures/mount.js";
 import { mountLab } from "./labs/mount.js";
 import { playOneAtATime } from "./players.js";
@@ -25,7 +26,9 @@ document.addEventListener("DOMContentLoaded", () => {
   for (const box of document.querySelectorAll("div.movable")) {
     mountFigure(/** @type {HTMLElement} */ (box));
   }
-  for (const box of document.querySelectorAll("div.lab")) {
-    mountLab(/** @type {HTMLElement} */ (box));
-  }
+  const labs = [...document.querySelectorAll("div.lab")].flatMap((box) =>
+    mountLab(/** @type {HTMLElement} */ (box)),
+  );
+  const sheet = /** @type {HTMLElement | null} */ (document.querySelector("div.sheet"));
+  if (sheet) mountCells(sheet, article, labs);
 });

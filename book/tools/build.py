@@ -21,7 +21,7 @@ from fastica_ref._translation import translate_notebook
 
 from ..claims.table import CLAIMS
 from ..layout import ASSIGNMENTS, BOOK, BUILD, NOTEBOOKS, PAGES, SITE
-from . import downloads, movable, runtime, scripts, staging
+from . import cells, downloads, movable, runtime, scripts, staging
 from .figures import Figures, figures_of
 from .passages import CLAIMS_FILE, INTERFACE, in_language, translation_file
 
@@ -42,6 +42,12 @@ def stage(language: str, wheel: Path, script: str) -> Path:
     shutil.copy(wheel, files)
 
     words, book = in_language(INTERFACE, language), {}
+
+    def write_page(notebook: nbformat.NotebookNode, toolbar: str, path: Path) -> None:
+        toolbar += "\n\n" + cells.markup(notebook, path.stem, words, language)
+        staged = staging.staged_notebook(notebook, toolbar, words, language)
+        nbformat.write(staged, folder / path.name)
+
     for path in NOTEBOOKS:
         notebook = nbformat.read(path, as_version=4)
         if language != ORIGINAL:
@@ -51,10 +57,12 @@ def stage(language: str, wheel: Path, script: str) -> Path:
             Figures(language).put_into(notebook, path.stem)
         book[path.stem] = notebook
         toolbar = staging.toolbar(path.name, words, REPOSITORY)
-        staged = staging.staged_notebook(notebook, toolbar, words, language)
-        nbformat.write(staged, folder / path.name)
+        write_page(notebook, toolbar, path)
     for path in ASSIGNMENTS:
-        nbformat.write(student_notebook(path, language), files / path.name)
+        nbformat.write(handout := student_notebook(path, language), files / path.name)
+        # The page chooses the language of the hints by itself.
+        handout.cells = [cell for cell in handout.cells if cell.id != "language-of-hints"]
+        write_page(handout, staging.assignment_toolbar(path.name, words), path)
         nbformat.write(read_master(path, language), files / "solutions" / path.name)
     # The home page's picture is the prelude's first figure.
     cover = next(data for *_, data in figures_of(book[NOTEBOOKS[0].stem], ""))["image/png"]

@@ -4,7 +4,7 @@ import re
 
 from fastica_ref.classroom.labs.syllabus import LABS
 
-from .scripts import embedded
+from .scripts import embedded, words_for
 
 # The page supplies the imports and the call itself, so its editor holds only the functions.
 CELL = re.compile(r"(?s).*?^(def .*?)\s+^run_lab\((\d+), [\w, ]+\)", re.MULTILINE)
@@ -22,10 +22,9 @@ def markup(source: str, words: dict[str, str], language: str) -> str:
     number, starter = parts(source)
     data = {
         "lab": number,
-        "uses": LABS[number].uses,
         "all": list(LABS),
         "starter": starter,
         "language": language,
-        "words": {key: text for key, text in words.items() if key.startswith("lab_")},
+        "words": words_for(words, "lab_"),
     }
     return f'<div class="lab">{embedded(data)}\n\n```python\n{starter}\n```\n\n</div>'

@@ -33,11 +33,10 @@ FILES = {
     ],
     "codemirror": ["lib/codemirror.js", "lib/codemirror.css", "mode/python/python.js", "LICENSE"],
 }
-NEVER_RUN = re.compile(r"^numpy/(.*/)?(tests|f2py|include|_examples)/|\.(pyi|pxd|a)$")
+NEVER_RUN = re.compile(r"^numpy/(.*/)?(tests|include|_examples)/|\.(pyi|pxd|a)$")
 CDN: dict[str, object] = {
     "pyodide": f"https://cdn.jsdelivr.net/pyodide/v{VERSIONS['pyodide']}/full/",
     "codemirror": f"https://cdn.jsdelivr.net/npm/codemirror@{VERSIONS['codemirror']}/",
-    "numpy": "numpy",
     "gzipped": [],
 }
 
@@ -48,22 +47,25 @@ def install(folder: Path) -> Path:
     Its sources.json tells the pages where each part is.
     """
     folder.mkdir()
-    shutil.copy(SCRIPTS / "labs" / "worker.js", folder)
+    shutil.copy(SCRIPTS / "python" / "worker.js", folder)
     try:
         sources = _carried(folder)
     except OSError as reason:
-        print(f"{reason}\nSo the labs will load Python from its makers' CDN, over the internet.")
+        print(f"{reason}\nSo the pages will load Python from its makers' CDN, over the internet.")
         sources = CDN
     wheel = build_wheel(folder)
-    (folder / "sources.json").write_text(json.dumps(sources | {"wheel": wheel.name}), "utf-8")
+    common = {"wheel": wheel.name, "full": CDN["pyodide"]}
+    (folder / "sources.json").write_text(json.dumps(sources | common), "utf-8")
     return wheel
 
 
 def _carried(folder: Path) -> dict[str, object]:
     parts = {name: _cached(f"{name}-{VERSIONS[name]}", _from_npm) for name in FILES}
-    parts["numpy"] = _cached(f"numpy-{NUMPY}", _from_pip)
+    parts["numpy"] = _cached(f"numpy-{NUMPY}-{PLATFORM}", _from_pip)
     for part in parts.values():
         shutil.copytree(part, folder / part.name)
+    for module in list(folder.glob("*/*.mjs")):  # see worker.js
+        module.rename(module.with_suffix(".js"))
     (wheel,) = parts["numpy"].iterdir()
     return {
         **{name: f"{parts[name].name}/" for name in FILES},
@@ -78,7 +80,7 @@ def _cached(name: str, download: Callable[[str, str, Path], None]) -> Path:
         CACHE.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=CACHE) as scratch:
             (kept := Path(scratch, "kept")).mkdir()
-            package, version = name.split("-")
+            package, version = name.split("-")[:2]
             download(package, version, kept)
             kept.rename(CACHE / name)
     return CACHE / name

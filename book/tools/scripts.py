@@ -28,6 +28,10 @@ def bundle(entry: Path = SCRIPTS / "page.js") -> str:
     return '"use strict";\n{\n' + "\n".join(modules.values()) + "}\n"
 
 
+def words_for(words: dict[str, str], *prefixes: str) -> dict[str, str]:
+    return {key: text for key, text in words.items() if key.startswith(prefixes)}
+
+
 def embedded(data: object) -> str:
     """Return the element from which ``takeOver`` in dom.js reads data. Arrays become lists."""
     content = json.dumps(data, default=lambda array: array.round(5).tolist(), separators=(",", ":"))

@@ -46,6 +46,10 @@ def staged_notebook(
                 cell.source = _box(cell.source, BOXES[tag])
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(MIME, None)
+        if cell.cell_type == "code":  # the tag becomes a class, by which scripts/cells finds it
+            cell.metadata["tags"] = [*cell.metadata.get("tags", []), f"id-{cell.id}"]
+        elif cell.metadata.get("nbgrader", {}).get("solution"):
+            cell.source = f'<div class="written tag_id-{cell.id}">\n\n{cell.source}\n\n</div>'
         if "alt" in cell.metadata:
             cell.metadata["mystnb"] = {"image": {"alt": TIE.sub("", cell.metadata["alt"])}}
         if "answer" in cell.metadata.get("tags", []):
@@ -64,6 +68,12 @@ def staged_notebook(
     )
     staged.cells = cells
     return staged
+
+
+def assignment_toolbar(name: str, words: dict[str, str]) -> str:
+    """The plain download says that it is blank, lest it be handed in."""
+    link = f'<a href="downloads/{name}" download>{words["download_blank"]}</a>'
+    return f'<nav class="toolbar">{link}</nav>'
 
 
 def toolbar(name: str, words: dict[str, str], repository: str) -> str:

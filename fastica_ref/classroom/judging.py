@@ -18,8 +18,9 @@ Answer: TypeAlias = Callable[..., Any]
 SEED_VARIABLE = "FASTICA_CLASS_SEED"
 LIBRARIES = ("fastica_ref", "sklearn", "picard", "mne")
 # A look at the data is no shortcut, and neither is a function that a check hands over.
-ALWAYS_ALLOWED = tuple(
-    f"fastica_ref.{name}." for name in ("plots", "printing", "_fingerprint", "classroom.checks")
+ALWAYS_ALLOWED = (
+    *(f"fastica_ref.{name}." for name in ("plots", "printing", "_fingerprint")),
+    *(f"fastica_ref.classroom.{name}." for name in ("checks", "streams", "cells")),
 )
 TOLERANCE = 1e-4  # single precision has seven digits, and the checks' problems cost up to two
 SHAPE_WORDS = ("broadcast", "mismatch", "not aligned")
@@ -51,18 +52,23 @@ def check(*usual: int) -> Callable[[Callable[[Answer, Generator, int], None]], C
     return decorate
 
 
-def call(answer: Answer, *arguments: Any, may_use: Sequence[Any] = ()) -> Any:
+def call(
+    answer: Answer, *arguments: Any, may_use: Sequence[Any] = (), read_only: bool = False
+) -> Any:
     """Call an answer on copies of the arguments, and refuse it if a library did the work.
 
-    ``may_use`` lists the functions and classes of a library that the answer may call.
+    ``may_use`` lists the functions and classes of a library that the answer may call. With
+    ``read_only``, it may not change an array that it is given.
     """
     named = [item for item in (*may_use, *arguments) if hasattr(item, "__qualname__")]
     allowed = tuple(f"{getattr(item, '__module__', '')}.{item.__qualname__}." for item in named)
     # While grading, the answer is in the student's process, and has `watched` run there.
-    return getattr(type(answer), "watched", watched)(answer, arguments, allowed)
+    return getattr(type(answer), "watched", watched)(answer, arguments, allowed, read_only)
 
 
-def watched(answer: Answer, arguments: tuple[Any, ...], allowed: tuple[str, ...]) -> Any:
+def watched(
+    answer: Answer, arguments: tuple[Any, ...], allowed: tuple[str, ...], read_only: bool
+) -> Any:
     """Do the work of ``call``. An error shows the student's line, and none of the check's."""
     watch = _Watch(allowed + ALWAYS_ALLOWED)
     copies = [item if callable(item) else copy.deepcopy(item) for item in arguments]
@@ -81,6 +87,9 @@ def watched(answer: Answer, arguments: tuple[Any, ...], allowed: tuple[str, ...]
         sys.setprofile(previous)
     if watch.borrowed:
         raise Mistake("borrowed", watch.borrowed)
+    for before, after in zip(arguments, copies):
+        if read_only and isinstance(before, np.ndarray):
+            require(np.array_equal(before, after, equal_nan=True), "changes-argument")
     return result
 
 
@@ -120,18 +129,19 @@ def numbers(result: Any, shape: tuple[int, ...] | None, not_finite: str = "not-f
         raise Mistake("wrong-shape") from None
     wanted = (values.size,) if shape is None else shape
     if values.squeeze().shape != np.empty(wanted).squeeze().shape:
-        raise Mistake("wrong-shape", f"{values.shape} ≠ {wanted}")
+        raise Mistake("wrong-shape", contrasted(values.shape, wanted))
     require(np.isfinite(values).all() and close(values.imag, 0), not_finite)
     return values.real.reshape(wanted)
 
 
-def pair(result: Any) -> tuple[Any, Any]:
-    """Return the two things that an answer was asked for."""
+def pair(result: Any, number_last: bool = False) -> tuple[Any, Any]:
+    """Return the two things that an answer was asked for: if so stated, an array and a number."""
     require(result is not None, "no-return")
     try:
         first, second = result
     except (TypeError, ValueError):
         raise Mistake("two-results") from None
+    require(not (number_last and np.isscalar(first) and not np.isscalar(second)), "swapped")
     return first, second
 
 
@@ -141,9 +151,18 @@ def require(condition: Any, key: str) -> None:
         raise Mistake(key)
 
 
-def blame(suspects: dict[str, Any], otherwise: str) -> NoReturn:
-    """Raise the hint of the first mistake whose symptom is present."""
-    raise Mistake(next((key for key, seen in suspects.items() if seen), otherwise))
+def blame(suspects: dict[str, Any], otherwise: str, *got_and_expected: Any) -> NoReturn:
+    """Raise the hint of the first mistake whose symptom is present, or else show the numbers."""
+    if known := next((key for key, seen in suspects.items() if seen), None):
+        raise Mistake(known)
+    raise Mistake(otherwise, contrasted(*got_and_expected) if got_and_expected else "")
+
+
+def contrasted(got: Any, expected: Any) -> str:
+    with np.printoptions(precision=4, suppress=True, threshold=16, edgeitems=2, linewidth=40):
+        shown = [x if isinstance(x, tuple) else np.asarray(x) for x in (expected, got)]
+        gap = "\n" if np.ndim(shown[0]) > 1 else " "
+        return f"{hint('expected')}{gap}{shown[0]}\n{hint('yours')}{gap}{shown[1]}"
 
 
 def close(a: Any, b: Any, tol: float = TOLERANCE) -> bool:

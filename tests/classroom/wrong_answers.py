@@ -1,6 +1,8 @@
 """Wrong answers: a right answer's part, the text to change in it, its replacement, and the hint."""
 
 SLIPS = [
+    ("iterate", "abs(new @ w)", "np.abs(new * w).sum()", "mirror-image"),
+    ("iterate", "return new, k + 1", "return k + 1, new", "swapped"),
     ("sphere", "V @ centred, V", "V @ X, V", "no-centring"),
     ("sphere", "X.mean(axis=1, keepdims=True)", "X.mean()", "no-centring"),
     ("sphere", "axis=1", "axis=0", "mean-axis"),

@@ -65,7 +65,14 @@ def test_every_hint_is_used_and_every_mistake_is_tried():
     assert hints - words == set(re.findall(r"""["'](lab-[\w-]+)["']""", source))
     assert all(f'"{key.removeprefix("lab-word-")}"' in source for key in words)
     untried = hints - words - {key for *_, key in MISTAKES}
-    assert untried == {"lab-passed", "lab-blank", "lab-raised", "lab-missing", "lab-flood"}
+    assert untried == {
+        "lab-passed",
+        "lab-blank",
+        "lab-raised",
+        "lab-missing",
+        "lab-flood",
+        "lab-earlier",
+    }
 
 
 def test_the_last_lab_plays_the_readers_estimates():

@@ -1,15 +1,20 @@
 """What the worker replies: tracebacks, printing, earlier answers and my_fastica.py."""
 
 import json
+import re
 import subprocess
 import sys
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from fastica_ref.classroom import hints
-from fastica_ref.classroom.labs import page, streams
+from fastica_ref.classroom import hints, streams
+from fastica_ref.classroom.labs import page
+from fastica_ref.classroom.labs.problems import flat_and_peaked
 from fastica_ref.classroom.labs.script import model_answer, my_fastica
+from fastica_ref.classroom.page import reply as worker
 from tests.labs.variants import CAUCHY, edited
 
 
@@ -20,7 +25,7 @@ def ask(monkeypatch):
     def reply(lab, code, answers=None, language="en"):
         request = {"lab": lab, "code": code, "answers": answers or {}, "language": language}
         printed = []
-        return json.loads(page.reply(json.dumps(request), printed.append)), "".join(printed)
+        return json.loads(worker(json.dumps(request), printed.append)), "".join(printed)
 
     return reply
 
@@ -72,6 +77,67 @@ def test_a_later_lab_uses_the_readers_answer_through_the_models(ask):
     broken = edited(2, "    return", "    1 / 0\n    return")  # which the model of Lab 4 calls
     traceback = ask(5, model_answer(5), {2: broken})[0]["traceback"]
     assert traceback.count("File") == 1 and 'File "Lab 2", line 5' in traceback
+
+
+def test_any_earlier_answer_can_be_called(ask):
+    code = edited(
+        7, "    return", "    make_white(np.eye(2, 3)), predict_winner([1], [1])\n    return"
+    )
+    assert ask(7, code)[0]["key"] == "lab-passed"
+
+
+def test_a_stored_answer_that_no_longer_passes_is_blamed_for_itself(ask):
+    in_place = edited(
+        4,
+        "return gradients - slopes[:, None] * W",
+        "W[:] = gradients - slopes[:, None] * W\n    return W",
+    )
+    stored = {
+        4: in_place,
+        6: edited(6, "W = W / np.linalg.norm(W)", "W /= np.linalg.norm(W)").replace(
+            "W = 1.5", "W[:] = 1.5"
+        ),
+    }
+    report, _ = ask(8, model_answer(8), stored)
+    assert report["message"] == f"{hints.hint('lab-earlier')} 4.\n{hints.hint('changes-argument')}"
+    assert ask(8, edited(8, "make_white(X)", "X"), stored)[0]["key"] == "lab-raw-data"
+
+
+@pytest.mark.parametrize("code", ["input()", edited(2, "    return", "    input()\n    return")])
+def test_input_is_explained(ask, code):
+    assert ask(2, code)[0]["message"] == hints.hint("no-keyboard")
+
+
+def test_an_unknown_mistake_shows_both_numbers(ask):
+    report, _ = ask(3, edited(3, "-Y * Y / 2", "-Y * Y"))
+    assert re.search(r"Expected: \[0.026 .*\]\nYours: \[0.1739 .*\]", report["message"], re.S)
+
+
+# What a reader may put above an answer, and a line of its function that depends on it.
+HABITS = [
+    ("from math import sqrt", "assert type(sqrt(4)) is float"),
+    ("from numpy import sqrt", "sqrt(np.ones(2))"),
+    ("from numpy import *", "assert sum(ones((2, 2))) == 4"),
+    ("import math", "assert max(1, 2) == 2 and sum([[1]], []) == [math.floor(1.5)]"),
+    ("import math as m", "m.floor(1)"),
+    ("m = '''\n\\\\'''", "assert m == chr(10) + chr(92)"),
+    ("calls = 0\ndef count():\n    global calls\n    calls += 1", "count()"),
+    ("calls = 'none'", "calls.upper()"),
+    ("len = len\nS = Y = rng = 1", "pass"),
+]
+
+
+@settings(max_examples=15, deadline=None)
+@given(st.lists(st.sampled_from(HABITS), min_size=8, max_size=8))
+def test_answers_that_pass_work_together_in_my_fastica(habits):
+    answers = {}
+    for lab, (above, inside) in enumerate(habits, start=1):
+        answers[lab] = above + "\n" + model_answer(lab).replace('"""\n', f'"""\n    {inside}\n', 1)
+    exec(my_fastica(answers), names := {"__name__": "my_fastica"})
+    S = flat_and_peaked(2, 2000)
+    assert (
+        np.abs(np.corrcoef(names["fastica"]([[2, 1], [1, 1]] @ S), S)[:2, 2:]).max(1).min() > 0.99
+    )
 
 
 def test_the_verdict_and_the_pictures_are_in_the_pages_language(ask):

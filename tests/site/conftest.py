@@ -1,13 +1,43 @@
+from threading import Thread
+
 import pytest
 
 from book.layout import SITE
+from book.tools import read
 from book.tools.browser import chromium, wait_for_maths
+from tests.site.pages import PATIENCE
 
 
 @pytest.fixture(scope="session")
 def browser():
     with chromium() as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def origin():
+    with read.server(0) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+@pytest.fixture
+def served(browser, origin):
+    """A phone's tab, for pages that are served. Any script error or outside request fails."""
+    context = browser.new_context(viewport={"width": 375, "height": 667}, has_touch=True)
+    context.set_default_timeout(PATIENCE)
+    page, complaints = context.new_page(), []
+
+    def block(route):
+        complaints.append(f"request to {route.request.url}")
+        route.abort()
+
+    context.route(lambda url: not url.startswith(origin), block)
+    page.on("pageerror", lambda error: complaints.append(str(error)))
+    yield page
+    context.close()
+    assert not complaints
 
 
 @pytest.fixture

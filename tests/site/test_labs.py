@@ -1,28 +1,24 @@
 """The labs in Chromium, on a phone's screen, from a server of the test's own."""
 
-import gzip
-import hashlib
-import json
 import subprocess
 import sys
-from threading import Thread
 
 import pytest
 from playwright.sync_api import expect
 
 from book.layout import NOTEBOOKS, SITE
-from book.tools import read, runtime
+from book.tools import runtime
 from book.tools.passages import INTERFACE, in_language
 from fastica_ref._languages import LANGUAGES
 from fastica_ref.classroom.hints import hint
 from fastica_ref.classroom.labs.script import model_answer
 from fastica_ref.classroom.labs.syllabus import LABS
 from tests.labs.variants import MISTAKES, edited
+from tests.site.pages import PATIENCE, play_the_cdn
 
 pytestmark = pytest.mark.browser
 PAGES = {k: p.stem for p in NOTEBOOKS for k in LABS if f"run_lab({k}," in p.read_text("utf-8")}
 WORDS = in_language(INTERFACE, "en")
-PATIENCE = 120_000  # ms: a busy machine may be slow to start Python
 
 
 class Reader:
@@ -39,11 +35,11 @@ class Reader:
         self.page.locator(".lab .CodeMirror").wait_for()
 
     def code(self):
-        return self.page.locator(".CodeMirror").evaluate("e => e.CodeMirror.getValue()")
+        return self.page.locator(".lab .CodeMirror").evaluate("e => e.CodeMirror.getValue()")
 
     def write(self, code):
         replace = "(e, code) => e.CodeMirror.replaceRange(code, {line: 0, ch: 0}, {line: 1e9})"
-        self.page.locator(".CodeMirror").evaluate(replace, code)
+        self.page.locator(".lab .CodeMirror").evaluate(replace, code)
 
     def press(self, name):
         self.page.locator(".lab").get_by_role("button", name=WORDS[name], exact=True).click()
@@ -58,30 +54,9 @@ class Reader:
         return self.verdict.text_content()
 
 
-@pytest.fixture(scope="module")
-def origin():
-    with read.server(0) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
-
-
 @pytest.fixture
-def reader(browser, origin):
-    """Any script error or outside request fails the test."""
-    context = browser.new_context(viewport={"width": 375, "height": 667}, has_touch=True)
-    context.set_default_timeout(PATIENCE)
-    page, complaints = context.new_page(), []
-
-    def block(route):
-        complaints.append(f"request to {route.request.url}")
-        route.abort()
-
-    context.route(lambda url: not url.startswith(origin), block)
-    page.on("pageerror", lambda error: complaints.append(str(error)))
-    yield Reader(page, origin)
-    context.close()
-    assert not complaints
+def reader(served, origin):
+    return Reader(served, origin)
 
 
 def test_a_reader_errs_in_every_lab_solves_it_and_takes_the_result_home(reader, tmp_path):
@@ -99,7 +74,7 @@ def test_a_reader_errs_in_every_lab_solves_it_and_takes_the_result_home(reader, 
         assert [280 < w < 375 for w in page.locator(".lab img").evaluate_all(widths)] == [True] * 2
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
-    expect(page.locator(".lab .note")).to_contain_text("yours: 1, 2, 4, 6, 7.")
+    expect(page.locator(".lab .note")).to_contain_text("yours: 1, 2, 3, 4, 5, 6, 7.")
     page.locator(".lab input[type=range]").fill("1")
     players = page.locator(".lab audio")
     assert players.first.get_attribute("aria-label").startswith("step 1: voice")
@@ -179,8 +154,56 @@ def test_the_keyboard_is_enough_and_the_code_is_kept(reader):
     assert reader.code() == "# 改过了"
     reader.press("lab_reset")
     assert reader.code() == start
+    page.reload()
+    reader.find_editor()
     reader.press("lab_undo")
     assert reader.code() == "# 改过了"
+
+
+def test_no_button_loses_the_work_of_another_tab(reader):
+    reader.open(1)
+    reader.write("# older")
+    reader.press("lab_reset")
+    other = Reader(reader.page.context.new_page(), reader.origin)
+    other.open(1)
+    other.write("# newer")
+    for wanted in ("# older", "# newer"):
+        reader.press("lab_earlier")
+        assert reader.code() == wanted
+
+
+def test_tab_passes_through_until_the_reader_types(reader):
+    reader.open(1)
+    start, keys, run = reader.code(), reader.page.keyboard, reader.page.locator(".lab .primary")
+    run.focus()
+    for key in ("Shift+Tab", "Shift+Tab", "Tab", "Tab"):
+        keys.press(key)
+    expect(run).to_be_focused()
+    assert (reader.code(), reader.page.evaluate("localStorage['fastica-lab-1-draft']")) == (
+        start,
+        None,
+    )
+    for key in ("Shift+Tab", "Home", "Tab"):
+        keys.press(key)
+    assert reader.code() == "    " + start
+
+
+def test_code_stored_by_version_0_2_opens_and_praise_ends_with_a_change(reader):
+    draft = "from numpy import *\n" + model_answer(3)
+    stored = {"fastica-lab-3-draft": draft, "fastica-lab-2-answer": model_answer(2)}
+    reader.open(1)
+    reader.page.evaluate("(stored) => Object.assign(localStorage, stored)", stored)
+    reader.open(3)
+    assert reader.code() == draft
+    expect(reader.page.locator(".lab .note")).to_contain_text("yours: 2.")
+    assert reader.run(draft) == hint("lab-passed")
+    reader.write(draft + " + 1")
+    expect(reader.verdict).to_be_hidden()
+    expect(reader.page.get_by_text(WORDS["lab_changed"])).to_be_visible()
+
+
+def test_the_site_has_no_file_that_a_stock_server_would_mislabel():
+    assert list(SITE.rglob("*.mjs")) == []
 
 
 def test_a_site_built_without_npm_loads_from_the_cdn(reader, tmp_path, monkeypatch, capsys):
@@ -190,33 +213,12 @@ def test_a_site_built_without_npm_loads_from_the_cdn(reader, tmp_path, monkeypat
     runtime.install(tmp_path / "runtime")
     assert "npm is not installed" in capsys.readouterr().out
 
-    carried = json.loads((SITE / "runtime" / "sources.json").read_text())
-    pyodide, numpy = (SITE / "runtime" / carried[part] for part in ("pyodide", "numpy"))
-    lock = json.loads((pyodide / "pyodide-lock.json").read_text())
-    lock["packages"]["numpy"]["sha256"] = hashlib.sha256(numpy.read_bytes()).hexdigest()
-    special = {
-        "pyodide-lock.json": json.dumps(lock),
-        runtime.WASM: gzip.decompress((pyodide / f"{runtime.WASM}.gzip").read_bytes()),
-        lock["packages"]["numpy"]["file_name"]: numpy.read_bytes(),
-    }
-    served = set()
-
-    def cdn(part):
-        def serve(route):
-            served.add(name := route.request.url.removeprefix(runtime.CDN[part]))
-            path = SITE / "runtime" / carried[part] / name
-            content = {"body": special[name]} if name in special else {"path": path}
-            route.fulfill(**content, headers={"Access-Control-Allow-Origin": "*"})
-
-        reader.page.context.route(f"{runtime.CDN[part]}**", serve)
-
-    cdn("pyodide")
-    cdn("codemirror")
+    served = play_the_cdn(reader.page.context)
     sources = tmp_path / "runtime" / "sources.json"
     reader.page.context.route("**/sources.json", lambda route: route.fulfill(path=sources))
     reader.open(6)
     assert reader.run(model_answer(6)) == hint("lab-passed")
-    assert {*special, "lib/codemirror.js"} < served
+    assert {"pyodide.mjs", runtime.WASM, "lib/codemirror.js"} < served
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

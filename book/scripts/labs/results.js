@@ -1,4 +1,4 @@
-import { add } from "../dom.js";
+import { add, addPlayers } from "../dom.js";
 
 /**
  * @typedef {object} Report As in fastica_ref/classroom/labs/attempt.py.
@@ -16,6 +16,11 @@ export class Results {
     this.words = words;
     this.progress = add(box, "progress", { hidden: true, ariaLabel: words.lab_running });
     this.verdict = add(box, "p", { className: "verdict", role: "status" });
+    this.changed = add(box, "p", {
+      className: "changed",
+      hidden: true,
+      textContent: words.lab_changed,
+    });
     this.detail = add(box, "pre", { className: "detail" });
     this.printed = add(box, "pre", { className: "printed", tabIndex: 0 });
     this.media = add(box, "div", { className: "media" });
@@ -24,10 +29,19 @@ export class Results {
   /** @param {"busy" | "right" | "wrong" | "note"} state @param {string} message */
   say(state, message, detail = "") {
     this.progress.hidden = state !== "busy";
+    this.markStale(false);
     this.media.classList.toggle("stale", state === "busy");
     this.verdict.dataset.state = state;
     if (this.verdict.textContent !== message) this.verdict.textContent = message;
     this.detail.textContent = detail;
+  }
+
+  /** Praise is withdrawn from code that has changed, but a hint stays to be worked from. @param {boolean} stale */
+  markStale(stale) {
+    const withdrawn = stale && this.verdict.dataset.state === "right";
+    this.verdict.hidden = withdrawn;
+    this.changed.hidden = !withdrawn;
+    if (this.progress.hidden) this.media.classList.toggle("stale", stale);
   }
 
   /** @param {Omit<Report, "key" | "message" | "traceback">} report */
@@ -41,14 +55,7 @@ export class Results {
     const last = `${sounds.length - 1}`;
     const step = add(label, "input", { type: "range", min: "0", max: last, value: last });
     const players = add(this.media, "div", { className: "players" });
-    const offer = () => {
-      players.replaceChildren();
-      for (const [name, src] of sounds[step.valueAsNumber]) {
-        const player = add(players, "div", { className: "player" });
-        add(player, "div", { textContent: name });
-        add(player, "audio", { controls: true, ariaLabel: name, src });
-      }
-    };
+    const offer = () => addPlayers(players, sounds[step.valueAsNumber]);
     step.oninput = offer;
     offer();
   }

@@ -1,4 +1,4 @@
-import { add } from "../dom.js";
+import { add, saveFile } from "../dom.js";
 
 const LINK = /\]\((\w+)\.ipynb(?:#cell-id=(?:at-([\w-]+)|[\w-]+))?\)/g; // see tools/downloads.py
 
@@ -16,20 +16,28 @@ function linkedToSite(notebook, name) {
   });
 }
 
-/** Save notebooks from their scripts: a browser would display a file on disk, and not save it. */
+/**
+ * Get a notebook from its script: a browser would display a file on disk, and not save it.
+ * @param {string} path
+ * @returns {Promise<string>}
+ */
+export function notebookText(path) {
+  return new Promise((resolve, onerror) => {
+    const onload = () => resolve(linkedToSite(bookNotebook, path.split("/").at(-1) ?? ""));
+    add(document.head, "script", { src: `_${path}.js`, onload, onerror });
+  });
+}
+
 export function saveNotebooks() {
   for (const link of document.querySelectorAll("a")) {
-    if (!/^downloads\/.*\.ipynb$/.test(link.getAttribute("href") ?? "")) continue;
+    const path = link.getAttribute("href") ?? "";
+    if (!/^downloads\/.*\.ipynb$/.test(path)) continue;
     link.addEventListener("click", (event) => {
       event.preventDefault();
-      const onload = () => {
-        const download = link.href.split("/").at(-1) ?? "";
-        const content = linkedToSite(bookNotebook, download);
-        const href = URL.createObjectURL(new Blob([content], { type: "application/x-ipynb+json" }));
-        Object.assign(document.createElement("a"), { href, download }).click();
-      };
-      const src = `${link.getAttribute("href")?.replace("downloads", "_downloads")}.js`;
-      add(document.head, "script", { src, onload, onerror: () => location.assign(link.href) });
+      notebookText(path).then(
+        (text) => saveFile(path.split("/").at(-1) ?? "", text, "application/x-ipynb+json"),
+        () => location.assign(link.href),
+      );
     });
   }
 }

@@ -1,4 +1,4 @@
-"""The checks in assignments and problems. Each takes a student's function and names its likely mistake.
+"""The checks in assignments and problems. Each names the likely mistake in a student's function.
 
 A check holds no solution. It tests the properties that define an answer, builds a question
 backwards from its answer, or asks the reference package. Stored courses call it by name.

@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.random import Generator
 
-from ... import _scipy as scipy
 from ... import contrasts, laws
 from ..._types import Array
 from ...iterations import one_unit, update
@@ -31,7 +30,12 @@ def check_step(answer: Answer, rng: Generator, n: int) -> None:
             "g-for-derivative": [gradient - c.g(y).mean() * w],
             "mean-inside": [gradient - c.dg(y.mean()) * w],
         }
-        blame({k: any(same_lines(got, v) for v in vs) for k, vs in variants.items()}, "update")
+        blame(
+            {k: any(same_lines(got, v) for v in vs) for k, vs in variants.items()},
+            "update",
+            got,
+            unit(right),
+        )
     require(close(got @ got, 1), "not-unit")
 
 
@@ -56,12 +60,17 @@ def check_iterate(answer: Answer, rng: Generator, n: int) -> None:
             x, y = plane @ np.ravel(w)
             return sign * np.sign(x) * at(np.arctan(y / x) / 2)
 
-        w, steps = pair(call(answer, step, at(start), tol, max_iter))
+        w, steps = pair(call(answer, step, at(start), tol, max_iter), number_last=True)
         return numbers(w, (n,)), numbers(steps, ())
 
     w, steps = run(1, 60)
     if not same_lines(w, at(start / 2**last)):
-        blame({"old-iterate": same_lines(w, at(start / 2 ** (last - 1)))}, "stopping-test")
+        blame(
+            {"old-iterate": same_lines(w, at(start / 2 ** (last - 1)))},
+            "stopping-test",
+            steps,
+            last,
+        )
     require(close(w @ w, 1), "not-unit")
     require(steps == last, "step-count")
     w, steps = run(-1, 60)
@@ -69,6 +78,11 @@ def check_iterate(answer: Answer, rng: Generator, n: int) -> None:
     w, steps = run(1, 2)
     require(same_lines(w, at(start / 4)), "ignores-max-iter")
     require(steps == 2, "step-count")
+    mirror = np.r_[-1, np.ones(n - 1)]  # the direction turns, but no coordinate changes its size
+    _, steps = pair(
+        call(answer, lambda w: mirror * np.ravel(w), unit(np.linspace(1, n, n)), tol, 5)
+    )
+    require(numbers(steps, ()) == 5, "mirror-image")
 
 
 @check(3, 2, 5, 8)
@@ -85,7 +99,7 @@ def check_fit_rate(answer: Answer, rng: Generator, n: int) -> None:
             if not close([order, constant], [p, c], 1e-3):
                 logs = close(constant, np.log(c), 1e-3) or close(constant, np.log10(c), 1e-3)
                 suspects = {"log-constant": logs, "swapped": close([constant, order], [p, c], 1e-3)}
-                blame(suspects, key)
+                blame(suspects, key, [order, constant], [p, c])
 
 
 @check(3, 2, 5)
@@ -113,7 +127,17 @@ def check_skew_winner(answer: Answer, rng: Generator, n: int) -> None:
             rivals.setdefault(key, []).append(pull.argmax())
     if got != right:
         suspects = {key: got == winners for key, winners in rivals.items()}
-        blame({"counts-from-one": close(got, np.add(right, 1)), **suspects}, "skew-winner")
+        blame(
+            {"counts-from-one": close(got, np.add(right, 1)), **suspects},
+            "skew-winner",
+            np.array(got, int),
+            right,
+        )
+
+
+def _tangents(w: Array) -> Array:
+    """Return orthonormal columns at right angles to w."""
+    return np.linalg.svd(w[None]).Vh[1:].T
 
 
 @check(3, 2, 5, 6)
@@ -124,7 +148,7 @@ def check_contraction(answer: Answer, rng: Generator, n: int) -> None:
 
     def slopes_at(w: Array, Z: Array, directions: Array) -> Array:
         ahead, behind = (unit(update(w + h * directions, Z, c)) for h in (1e-5, -1e-5))
-        return (ahead - behind) @ scipy.linalg.null_space(w[None]) / 2e-5
+        return (ahead - behind) @ _tangents(w) / 2e-5
 
     for source in (0, 1):  # lambda is positive for the first and negative for the second
         # Draw until 1% of the rate is more than the error of a finite difference and, in the
@@ -132,7 +156,7 @@ def check_contraction(answer: Answer, rng: Generator, n: int) -> None:
         while True:
             Z = A @ sources(rng, n, 3000)
             w = one_unit(Z, c, A[:, source], tol=None, max_iter=30).W
-            slopes = slopes_at(w, Z, scipy.linalg.null_space(w[None]).T)
+            slopes = slopes_at(w, Z, _tangents(w).T)
             right, length = np.linalg.norm(slopes, 2), np.linalg.norm(update(w, Z, c))
             along_w = n > 2 or right < 0.9 * np.linalg.norm(slopes_at(w, Z, np.eye(n)), 2)
             if right > 0.01 and along_w:
@@ -146,4 +170,4 @@ def check_contraction(answer: Answer, rng: Generator, n: int) -> None:
                 "frobenius": close(got / np.linalg.norm(slopes), 1, 1e-3),
                 "along-w": got > right,
             }
-            blame(suspects, "contraction")
+            blame(suspects, "contraction", got, right)

@@ -49,7 +49,7 @@ def check_project_out(answer: Answer, rng: Generator, n: int) -> None:
                 "projection-added": same_lines(got, w + parts @ found),
                 "one-row-only": np.sum(np.abs(found @ got) < 1e-5) == 1 < p,
             }
-            blame(suspects, "project-out")
+            blame(suspects, "project-out", got, Q[-1])
         if not close(got @ got, 1):
             blame({"normalized-too-soon": close(got @ got, 4 / (w @ w))}, "not-unit")
         require(close(got, Q[-1]), "rows-changed")
@@ -73,7 +73,7 @@ def check_nearest_orthonormal(answer: Answer, rng: Generator, n: int) -> None:
                 "no-square-root": close(got, np.linalg.pinv(W).T),
                 "not-nearest": _orthonormal(got),
             }
-            blame(suspects, "not-orthonormal")
+            blame(suspects, "not-orthonormal", got, Q)
 
 
 @check(3, 2, 5)
@@ -138,7 +138,7 @@ def check_decorrelate(answer: Answer, rng: Generator, n: int) -> None:
         b = 2 * right + rng.uniform(0.5, 2, p) @ found
         got = numbers(call(answer, b, found, C), (n + 1,))
         if not same_lines(got, right):
-            blame({"plain-inner-product": not close(found @ C @ got, 0)}, "decorrelate")
+            blame({"plain-inner-product": not close(found @ C @ got, 0)}, "decorrelate", got, right)
         require(close(got @ C @ got, 1), "output-variance-one")
         require(close(got, right), "rows-changed")
 
@@ -156,7 +156,7 @@ def check_symmetric_mixed(answer: Answer, rng: Generator, n: int) -> None:
         return np.array([update(w, Z, c) for w, c in zip(W, chosen)])
 
     def run(tol: float, max_iter: int) -> tuple[Array, Array]:
-        W, steps = pair(call(answer, Z, W0, gs, dgs, tol, max_iter))
+        W, steps = pair(call(answer, Z, W0, gs, dgs, tol, max_iter), number_last=True)
         return numbers(W, (n, n)), numbers(steps, ())
 
     path = [W0]
@@ -172,7 +172,7 @@ def check_symmetric_mixed(answer: Answer, rng: Generator, n: int) -> None:
             "not-nearest": same_lines(W, gram_schmidt(moved(W0))),
             "one-nonlinearity": any(same_lines(W, orthogonalize(moved(W0, [c] * n))) for c in own),
         }
-        blame(suspects, "update")
+        blame(suspects, "update", W, path[1])
     require(_orthonormal(W), "not-unit")
     require(steps == 1, "step-count")
 
@@ -185,7 +185,7 @@ def check_symmetric_mixed(answer: Answer, rng: Generator, n: int) -> None:
         W, steps = run(tol, 30)
         if steps != last:
             suspects = {"sign-flips": steps == 30, "step-count": same_lines(W, path[last], 1e-6)}
-            blame(suspects, "every-row")
+            blame(suspects, "every-row", steps, last)
         require(same_lines(W, path[last]), "old-iterate")
 
 
@@ -205,7 +205,7 @@ def check_orthonormal_around(answer: Answer, rng: Generator, n: int) -> None:
             "orthogonalized-too-soon": not _orthonormal(got),
             "rows-rescaled": _same_rows(got, orthogonalize(unit(inside))),
         }
-        blame(suspects, "not-nearest")
+        blame(suspects, "not-nearest", got, free)
 
 
 @check(3, 2, 5, 6)
@@ -218,7 +218,7 @@ def check_best_order(answer: Answer, rng: Generator, n: int) -> None:
 
     for _ in range(4):
         alpha = rng.uniform(0.1, 5, n)
-        order, total = pair(call(answer, alpha))
+        order, total = pair(call(answer, alpha), number_last=True)
         order, total = numbers(order, (n,)), numbers(total, ())
         if sorted(order) != list(range(n)):
             blame({"counts-from-one": sorted(order - 1) == list(range(n))}, "not-an-order")
@@ -231,4 +231,4 @@ def check_best_order(answer: Answer, rng: Generator, n: int) -> None:
                 "no-inherited-error": close(total, (least - pairs) / 2),
                 "no-whitening-error": close(total, least - pairs),
             }
-            blame(suspects, "total-leak")
+            blame(suspects, "total-leak", total, least)

@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.random import Generator
 
-from ... import _scipy as scipy
 from ... import contrasts
 from ..._types import Array
 from ...iterations import Run, deflation, symmetric
@@ -61,7 +60,7 @@ def check_sir(answer: Answer, rng: Generator, n: int) -> None:
             "signal-in-interference": close(got, -10 * np.log10(1 + 1 / ratios)),
             "columns-not-rows": close(numbers(call(answer, P.T), (n,)), decibels),
         }
-        blame(suspects, "sir")
+        blame(suspects, "sir", got, decibels)
     for changed, key in ((np.roll(P, 1, axis=1), "diagonal-assumed"), (-P, "signed-gain")):
         require(close(numbers(call(answer, changed), (n,), key), decibels), key)
     twice = [0, *range(n - 1)]  # two outputs may have the same strongest source
@@ -85,7 +84,7 @@ def check_remove_component(answer: Answer, rng: Generator, n: int) -> None:
                 or close(varying, A @ S - np.outer(B[k], S[k])),
                 "row-for-column": close(varying, A @ S - np.outer(A[k], S[k])),
             }
-            blame(suspects, "remove-component")
+            blame(suspects, "remove-component", got, X - unwanted)
 
 
 @check(3, 2, 5, 7)
@@ -97,7 +96,8 @@ def check_agreement(answer: Answer, rng: Generator, n: int) -> None:
     other = right[:, None] * Y + np.sqrt(1 - right**2)[:, None] * noise
     shuffled = np.roll(other, 1, axis=0)
     got = numbers(call(answer, Y, other), (n,))
-    require(close(got, right, 1e-2), "agreement")
+    if not close(got, right, 1e-2):
+        blame({}, "agreement", got, right)
     got = numbers(call(answer, Y, shuffled), (n,))
     if not close(got, right, 1e-2):
         blame({"order-of-first": close(np.sort(got), np.sort(right), 1e-2)}, "order-assumed")
@@ -125,7 +125,8 @@ def check_suspect_pair(answer: Answer, rng: Generator, n: int) -> None:
 
     def finds(S: Array, shift: Array | float = 0) -> bool:
         order = rng.permutation(size)
-        mixed = scipy.linalg.block_diag(_turn(rng.uniform(0.6, 0.9)), np.eye(n)) @ whiten(S).Z
+        mixed = whiten(S).Z
+        mixed[:2] = _turn(rng.uniform(0.6, 0.9)) @ mixed[:2]
         got = numbers(pair(call(answer, (mixed + shift)[order])), (2,))
         require(got[0] != got[1], "self-pair")
         return set(got) == set(np.flatnonzero(order < 2))

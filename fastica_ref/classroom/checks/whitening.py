@@ -36,7 +36,7 @@ def check_sphere(answer: Answer, rng: Generator, n: int) -> None:
             "sum-not-mean": close(covariance * T, np.eye(n), 0.01),
             "transposed-whitener": close(V.T @ C @ V, np.eye(n), 0.01),
         }
-        blame(suspects, "not-white")
+        blame(suspects, "not-white", covariance, np.eye(n))
     require(close(Z, V @ centred, DIVISOR), "whitener-differs")
 
 
@@ -62,7 +62,7 @@ def check_reduce(answer: Answer, rng: Generator, n: int) -> None:
             "no-square-root": close(np.linalg.eigvalsh(covariance), spread[:k] ** -2, 0.01),
             "sum-not-mean": close(covariance * T, np.eye(k), 0.01),
         }
-        blame(suspects, "not-white")
+        blame(suspects, "not-white", covariance, np.eye(k))
 
 
 def _integrand(name: str, scale: float, u: Array) -> Array:
@@ -95,7 +95,7 @@ def check_gaussian_mean(answer: Answer, rng: Generator, n: int) -> None:
                 ),
                 "too-rough": abs(got - right) < 0.05,
             }
-            blame(suspects, "gaussian-mean")
+            blame(suspects, "gaussian-mean", got * scale, right * scale)
 
 
 @check(3, 2, 5, 9)
@@ -118,9 +118,13 @@ def check_negentropy(answer: Answer, rng: Generator, n: int) -> None:
             "mean-inside": close(got, (baseline / gap) ** 2, 1e-3),
             "square-inside": close(got, 1 + contrast.G(Z).var() / gap**2, 1e-3),
         }
-        blame(suspects, "negentropy")
+        blame(suspects, "negentropy", got * gap**2, gap**2)
     require(close(ratio(Z[0] + n), 1, 1e-3), "no-centring")
     require(close(ratio(Z[0] * n), 1, 1e-3), "not-standardized")
+
+
+def _are_probabilities(p: Array) -> bool:
+    return bool(p.min() > -1e-6 and close(p.sum(), 1))
 
 
 @check(3, 2, 6, 20)
@@ -130,11 +134,12 @@ def check_law_with_kurtosis(answer: Answer, rng: Generator, n: int) -> None:
         values, p = pair(call(answer, kappa))
         values = numbers(values, None)
         p = numbers(p, values.shape)
-        require(p.min() > -1e-6 and close(p.sum(), 1), "not-probabilities")
+        if not _are_probabilities(p):
+            blame({"swapped": _are_probabilities(values)}, "not-probabilities")
         require(close([p @ values, p @ values**2], [0, 1]), "law-not-standard")
         fourth = p @ values**4
         if not close(fourth, kappa + 3):
-            blame({"minus-three": close(fourth, kappa)}, "law-kurtosis")
+            blame({"minus-three": close(fourth, kappa)}, "law-kurtosis", fourth - 3, kappa)
 
 
 @check(3, 2, 7, 30)
@@ -154,4 +159,4 @@ def check_spoiled_kurtosis(answer: Answer, rng: Generator, n: int) -> None:
                 "variance-moved": close(got, fourth - 3),
                 "mean-moved": close(got, fourth / second**2 - 3),
             }
-            blame(suspects, "spoiled-kurtosis")
+            blame(suspects, "spoiled-kurtosis", got, right)

@@ -16,5 +16,5 @@ def run_lab(number: int, *functions: Answer) -> Report:
     lab = LABS[number]
     if len(functions) != len(lab.writes) or not all(map(callable, functions)):
         raise ValueError(f"Call run_lab({number}, {', '.join(lab.writes)}).")
-    earlier = {name: getattr(model, name) for k in lab.uses for name in LABS[k].writes}
+    earlier = {name: getattr(model, name) for k in range(1, number) for name in LABS[k].writes}
     return judged(lab.judge, earlier | dict(zip(lab.writes, functions)), lab.writes)

@@ -1,7 +1,6 @@
 """One run of a reader's functions: what they drew and played, and the verdict on them."""
 
 import ast
-import base64
 import html
 import inspect
 import sys
@@ -15,14 +14,14 @@ from typing import Any
 import numpy as np
 
 from ..._types import Array
+from ..cells.results import data_address
 from ..hints import Mistake, hint
-from ..judging import Answer, call, numbers, require
+from ..judging import Answer, call, contrasted, numbers, require
+from ..streams import Silence
 from . import model
-from .streams import Output, Silence
 
 # What a reader's function may call in the package, without borrowing its answer.
 ALLOWED: list[Answer] = [f for _, f in inspect.getmembers(model, inspect.isfunction)]
-ALLOWED += [Output.write, Silence.write]
 
 
 @dataclass
@@ -66,13 +65,15 @@ class Attempt:
         speaks = name in self._unheard
         self._unheard.discard(name)
         with redirect_stdout(self._stdout if speaks else Silence()):
-            return call(self.functions[name], *arguments, may_use=ALLOWED)
+            return call(self.functions[name], *arguments, may_use=ALLOWED, read_only=True)
 
 
 def array(result: Any, shape: tuple[int, ...], not_finite: str = "not-finite") -> Array:
     """Return the numbers in a result that later labs will use as it is, and so must be an array."""
     values = numbers(result, shape, not_finite)
-    require(isinstance(result, np.ndarray), "lab-not-array")
+    require(type(result) is np.ndarray and result.dtype.kind in "bif", "lab-not-array")
+    if result.shape != shape:
+        raise Mistake("wrong-shape", contrasted(result.shape, shape))
     return values
 
 
@@ -92,11 +93,11 @@ def judged(
             files = {function.__code__.co_filename for function in functions.values()}
             report = failure(error, [file for file in files if not file.startswith(model.__file__)])
     report.pictures = [
-        (picture.title, _address("image/svg+xml", picture.svg().encode()))
+        (picture.title, data_address("image/svg+xml", picture.svg().encode()))
         for picture in attempt.pictures
     ]
     report.sounds = [
-        [(name, _address("audio/wav", wav)) for name, wav in step.items()]
+        [(name, data_address("audio/wav", wav)) for name, wav in step.items()]
         for step in attempt.sounds
     ]
     return report
@@ -107,7 +108,7 @@ def failure(error: BaseException, files: Collection[str]) -> Report:
     key = error.key if isinstance(error, Mistake) else "lab-raised"
     cause = (error.__context__ or error) if isinstance(error, Mistake) else error
     frames = [f for f in traceback.extract_tb(cause.__traceback__) if f.filename in files]
-    if isinstance(error, Mistake) and not frames:
+    if isinstance(error, Mistake) and (cause is error or not frames):
         return Report(key, str(error))
     key = key if key == "shapes-clash" else "lab-raised"
     lines = traceback.format_list(frames) + traceback.format_exception_only(cause)
@@ -123,7 +124,3 @@ def _has_blank(function: Answer) -> bool:
     values = [node.value for node in ast.walk(tree) if isinstance(node, ast.Assign | ast.Return)]
     values += [node.test for node in ast.walk(tree) if isinstance(node, ast.If)]
     return any(isinstance(value, ast.Constant) and value.value is ... for value in values)
-
-
-def _address(kind: str, content: bytes) -> str:
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"

@@ -55,7 +55,7 @@ def _require_white(X: Array, Z: Array) -> None:
             "lab-overlap-added": second_is(centred[1] + explained),
             "lab-variance": close(np.corrcoef(Z), identity, WHITE),
         }
-        blame(suspects, "lab-not-white")
+        blame(suspects, "lab-not-white", np.cov(Z), identity)
     require(close(Z.mean(axis=1), 0), "lab-not-centred")
     require(close(Z @ np.linalg.pinv(centred) @ centred, Z), "lab-not-linear")
 
@@ -82,10 +82,13 @@ def projection(attempt: Attempt) -> None:
             "lab-column-lengths": unit(W.T).T,
             "lab-squared-length": W / np.sum(W * W, axis=1, keepdims=True),
         }
-        blame({key: close(Y, V @ Z) for key, V in variants.items()}, "lab-projections")
+        blame(
+            {key: close(Y, V @ Z) for key, V in variants.items()}, "lab-projections", Y, unit(W) @ Z
+        )
     W, Z = np.random.default_rng(0).standard_normal((4, 4)), whiten(flat_and_peaked(4)).Z
     Y = array(attempt.ask("projections", W, Z), Z.shape)
-    require(close(Y, unit(W) @ Z, WHITE), "lab-projections")
+    if not close(Y, unit(W) @ Z, WHITE):
+        blame({}, "lab-projections", Y, unit(W) @ Z)
 
 
 def contrast(attempt: Attempt) -> None:
@@ -121,4 +124,5 @@ def contrast(attempt: Attempt) -> None:
             "lab-sum-not-mean": [G(Y).sum(axis=1) - gaussian],
         }
         seen = {key: any(close(got, v, 1e-3) for v in vs) for key, vs in variants.items()}
-        blame(seen, "lab-contrast")
+        seen["lab-wrong-baseline"] = np.ptp(got - right) < 1e-3
+        blame(seen, "lab-contrast", got, right)

@@ -1,10 +1,9 @@
 """Join a reader's answers into one file, my_fastica.py."""
 
 import ast
-import builtins
 import inspect
+import re
 import symtable
-import textwrap
 from collections.abc import Mapping
 
 from . import model
@@ -37,20 +36,34 @@ def model_answer(number: int) -> str:
 
 def my_fastica(answers: Mapping[int, str]) -> str:
     """Return the file: the reader's answers, by lab, and the model's where there is none."""
-    taken = {"np", "fastica", "rng", "S", "Y", *vars(builtins)}
-    taken |= {name for lab in LABS.values() for name in lab.writes}
+    codes = {k: _without_experiments(answers.get(k) or model_answer(k)) for k in LABS}
     parts = [HEAD]
-    for number, lab in LABS.items():
-        code = _without_experiments(answers.get(number) or model_answer(number))
-        symbols = symtable.symtable(code, "lab", "exec").get_symbols()
-        names = {s.get_name() for s in symbols if s.is_assigned()} - {*lab.writes}
-        if names & taken:  # in the page, each lab has names of its own
-            written = ", ".join(lab.writes)
-            body = textwrap.indent(f"{code}\n\nreturn {written}", "    ")
-            code = f"def lab_{number}():\n{body}\n\n\n{written} = lab_{number}()"
-        taken |= names
+    for number, code in codes.items():
+        elsewhere = " ".join([TAIL, *(other for k, other in codes.items() if k != number)])
+        if _own_names(code, LABS[number].writes) & {"*", *re.findall(r"\w+", elsewhere)}:
+            code = _kept_apart(number, code)
         parts.append(f"# Lab {number}: {'yours' if number in answers else 'the model'}\n{code}")
     return "\n\n\n".join([*parts, TAIL])
+
+
+def _own_names(code: str, writes: tuple[str, ...]) -> set[str]:
+    """Return the names that a lab binds beside its answers, with * for an import of all."""
+    plain = re.sub(r"(?m)^import (numpy as np|\w+)$", "", code)  # the same in every lab
+    symbols = symtable.symtable(plain, "lab", "exec").get_symbols()
+    names = {s.get_name() for s in symbols if s.is_local() or s.is_declared_global()}
+    return names - {*writes} | set(re.findall(r"import\s*(\*)", code))
+
+
+def _kept_apart(number: int, code: str) -> str:
+    """Run a lab among names of its own, exactly as the page does."""
+    quoted = code.replace("\\", "\\\\").replace("'''", r"\'\'\'")
+    earlier = [name for k in range(1, number) for name in LABS[k].writes]
+    given = "".join(f"    {name}={name},\n" for name in ["np", "__name__", *earlier])
+    taken = "".join(f'\n{name} = lab_{number}["{name}"]' for name in LABS[number].writes)
+    return (
+        "# Another lab uses one of its names, so it runs apart.\n"
+        f"lab_{number} = dict(\n{given})\nexec('''\n{quoted}\n''', lab_{number}){taken}"
+    )
 
 
 def _without_experiments(code: str) -> str:

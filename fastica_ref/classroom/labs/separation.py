@@ -39,7 +39,8 @@ def nonlinearity(attempt: Attempt) -> None:
     shape.line(np.c_[u[0], slope], "black", 1.2, dashed=True)
     shape.legend = {"g": BLUE, "dg": ORANGE, word("slope"): "black"}
     attempt.pictures.append(shape)
-    require(not close(slope, slope[0], 1e-4), "lab-linear")
+    if close(slope, slope[0], 1e-4):
+        blame({"lab-linear": close(np.diff(g, 2), 0)}, "lab-steps")
 
     mine, cubes = ([_error(attempt, g, size) for size in OUTLIERS] for g in (theirs, cube))
     sweep = Picture(word("robustness"), OUTLIERS, [0, 0.5, 1], word("outlier"), word("amari"))

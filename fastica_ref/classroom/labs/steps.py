@@ -67,7 +67,8 @@ def _require_step(attempt: Attempt, W: Array) -> None:
             "lab-normalized-too-soon": [unit(right)],
             "lab-fixed-nonlinearity": [update(W, Z, "logcosh")],
         }
-        blame({key: any(close(got, v) for v in vs) for key, vs in variants.items()}, "lab-step")
+        seen = {key: any(close(got, v) for v in vs) for key, vs in variants.items()}
+        blame(seen, "lab-step", got, right)
 
 
 def _require_stop(attempt: Attempt) -> None:
@@ -82,6 +83,7 @@ def _require_stop(attempt: Attempt) -> None:
         require(not settled(30, 30, 30), "lab-always-settles")
         require(not (settled(0, 30, 0) or settled(0, 0, 30) or settled(30, 0, 0)), "lab-any-row")
         require(settled(0, 180, 0), "lab-sign-flips")
+        require(not settled(0, -2 * angles[1], 0), "mirror-image")
         require(settled(turn / 1.2, 0, 0) and not settled(0, 1.2 * turn, 0), "lab-tolerance")
 
 
@@ -120,7 +122,8 @@ def winner(attempt: Attempt) -> None:
             for key, rule in rules.items()
         }
         suspects["lab-index"] = close(got - 1, right) or not close(got, got.round())
-        blame(suspects, "lab-winner")
+        wrong = got != right
+        blame(suspects, "lab-winner", got[wrong].astype(int), np.array(right)[wrong])
 
 
 def _ring(title: str, starts: Array, winners: Array, reached: Array) -> Picture:
@@ -160,6 +163,10 @@ def orthogonalization(attempt: Attempt) -> None:
     for size in (1, 50, 1e-3):
         W = size * np.random.default_rng(0).standard_normal((4, 4))
         _require_polar(W, repaired(W))
+    for n in (2, 3, 9):
+        W = 1 + 0.05 * np.random.default_rng(0).standard_normal((n, n))
+        got = array(attempt.ask("orthogonal_rows", W), W.shape, "lab-parallel-rows")
+        require(close(got, orthogonalize(W)), "lab-parallel-rows")
 
 
 def _require_polar(W: Array, got: Array) -> None:
@@ -171,4 +178,4 @@ def _require_polar(W: Array, got: Array) -> None:
         "lab-not-nearest": close(got @ got.T, np.eye(len(W))),
         "lab-only-scaled": same_lines(got, W),
     }
-    blame(suspects, "lab-not-orthogonal")
+    blame(suspects, "lab-not-orthogonal", got @ got.T, np.eye(len(W)))

@@ -1,7 +1,10 @@
-"""Where a reader's printing goes."""
+"""Where a reader's printing goes in a page, and why no input comes."""
 
 import io
 from collections.abc import Callable
+from typing import NoReturn
+
+from .hints import Mistake
 
 # More than anyone reads, and little enough for a phone to show at once.
 MOST_CHARACTERS, MOST_WRITES = 20_000, 3000
@@ -26,6 +29,10 @@ class Output(io.StringIO):
         if self.writes > MOST_WRITES or self.room < 0:
             raise Flood
         return len(text)
+
+
+def no_input(prompt: object = "") -> NoReturn:
+    raise Mistake("no-keyboard")
 
 
 class Silence(io.StringIO):

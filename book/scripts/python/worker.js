@@ -1,4 +1,4 @@
-// Runs fastica_ref.classroom.labs.page in Pyodide, away from the page, which can therefore end it.
+// Runs fastica_ref.classroom.page in Pyodide, away from the page, which can therefore end it.
 
 /** @param {string} kind @param {string | number} [value] */
 const tell = (kind, value) => postMessage([kind, value]);
@@ -45,17 +45,30 @@ async function start() {
   const sources = await (await fetch(address("sources.json"), { cache: "no-cache" })).json();
   self.fetch = watchedFetch(sources.gzipped);
   const wheel = fetch(address(sources.wheel), { cache: "no-cache" });
-  /** @type {typeof import("pyodide")} */
-  const { loadPyodide } = await import(address(`${sources.pyodide}pyodide.mjs`));
-  const python = await loadPyodide({
-    indexURL: address(sources.pyodide),
-    packages: [sources.numpy.endsWith(".whl") ? address(sources.numpy) : sources.numpy],
+  // The worker's name lists what it needs beyond NumPy. The CDN's SciPy is built for the CDN's NumPy.
+  const folder = self.name ? sources.full : sources.pyodide;
+  const carried = folder !== sources.full;
+  const libraries = self.name ? ["numpy", "scipy", "matplotlib"] : ["numpy"];
+  // The site's copies end in .js, since many servers give .mjs a type that browsers refuse.
+  const script = (/** @type {string} */ name) =>
+    import(address(`${folder}${name}.${carried ? "js" : "mjs"}`));
+  /** @type {[typeof import("pyodide"), any]} */
+  const [{ loadPyodide }, core] = await Promise.all([
+    script("pyodide"),
+    carried && script("pyodide.asm"),
+  ]);
+  const runtime = await loadPyodide({
+    indexURL: address(folder),
+    ...(carried && { createPyodideModule: core.default }),
+    packages: carried ? [address(sources.numpy)] : libraries,
+    env: { MPLBACKEND: "Agg" },
     stdin: () => null,
     stdout: () => {},
   });
-  python.unpackArchive(await (await wheel).arrayBuffer(), "wheel");
+  if (self.name) await runtime.loadPackagesFromImports(`import ${self.name}`);
+  runtime.unpackArchive(await (await wheel).arrayBuffer(), "wheel");
   self.fetch = plainFetch;
-  return python.pyimport("fastica_ref.classroom.labs.page").reply;
+  return runtime.pyimport("fastica_ref.classroom.page").reply;
 }
 
 const started = start();

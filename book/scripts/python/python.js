@@ -1,48 +1,82 @@
 // The page's side of the worker that runs Python.
 
 export const RUNTIME = new URL("../runtime/", location.href);
-export const RUN_SECONDS = 15; // the slowest model answer takes about one
 const STALL_SECONDS = 60; // without a byte, while loading
 
 /** Why a request came to nothing. Its message is a key of interface.toml. */
 export class Halt extends Error {
-  /** @param {string} key */
-  constructor(key, detail = "") {
+  /** @param {string} key @param {"carried" | "full" | ""} loading Which Python was on its way. */
+  constructor(key, detail = "", loading = "") {
     super(key);
+    this.loading = loading;
     this.detail = detail;
   }
 }
 
 /**
  * @typedef {object} Listener
- * @property {(bytes: number) => void} loading
+ * @property {(size: string) => void} loading
  * @property {() => void} running
  * @property {(text: string) => void} printed
  */
 
 /** Starts a worker when it is first needed, and again after one had to be ended. */
-export class Python {
+class Python extends EventTarget {
   /** @type {Worker | undefined} */
   #worker;
+  /** Counts the workers that have ended, and with them all that cells had defined. */
+  generation = 0;
+  /** Libraries beyond NumPy. With any, Python comes from its makers' CDN. @type {string[]} */
+  libraries = [];
+  busy = false;
   /** End the request that is under way. */
   stop = () => {};
 
+  /** Do some work, unless other work is under way. @param {() => Promise<void>} work */
+  async exclusively(work) {
+    if (this.busy) return;
+    this.#setBusy(true);
+    try {
+      await work();
+    } finally {
+      this.stop = () => {};
+      this.#setBusy(false);
+    }
+  }
+
+  /** @param {boolean} busy */
+  #setBusy(busy) {
+    this.busy = busy;
+    this.dispatchEvent(new Event("busy"));
+  }
+
+  /** End the worker. The next has these libraries. @param {string[]} libraries */
+  use(libraries) {
+    this.#worker?.terminate();
+    this.#worker = undefined;
+    this.generation++;
+    this.libraries = libraries;
+  }
+
   /**
    * @param {object} request
+   * @param {number} seconds
    * @param {Listener} listener
    * @returns {Promise<any>}
    */
-  ask(request, listener) {
+  ask(request, seconds, listener) {
     return new Promise((resolve, reject) => {
-      this.#worker ??= new Worker(new URL("worker.js", RUNTIME), { type: "module" });
+      const name = this.libraries.join(", ");
+      this.#worker ??= new Worker(new URL("worker.js", RUNTIME), { type: "module", name });
       const worker = this.#worker;
       let timer = 0;
+      /** @type {Halt["loading"]} */
+      let loading = name ? "full" : "carried";
       /** @param {string} key */
       const halt = (key, detail = "") => {
         clearTimeout(timer);
-        worker.terminate();
-        this.#worker = undefined;
-        reject(new Halt(key, detail));
+        this.use(loading ? [] : this.libraries); // a lab must not wait for a CDN that fails
+        reject(new Halt(key, detail, loading));
       };
       /** @param {number} seconds @param {string} key */
       const allow = (seconds, key) => {
@@ -54,9 +88,10 @@ export class Python {
       worker.onmessage = ({ data: [kind, value] }) => {
         if (kind === "loading") {
           allow(STALL_SECONDS, "lab_stalled");
-          listener.loading(value);
+          listener.loading(`${(value / 1e6).toFixed(1)} MB`);
         } else if (kind === "running") {
-          allow(RUN_SECONDS, "lab_timeout");
+          loading = "";
+          allow(seconds, "lab_timeout");
           listener.running();
         } else if (kind === "printed") {
           listener.printed(value);
@@ -72,3 +107,6 @@ export class Python {
     });
   }
 }
+
+/** The one Python of a page, for its lab and its cells. */
+export const python = new Python();

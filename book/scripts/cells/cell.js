@@ -1,0 +1,107 @@
+import { addButton, keepKeys } from "../dom.js";
+import { Bench } from "../editing/bench.js";
+import { Draft } from "../editing/draft.js";
+import { Output } from "./output.js";
+
+/**
+ * @typedef {object} CellData As in tools/cells.py.
+ * @property {string} id
+ * @property {string} source
+ * @property {"lesson" | "aside" | "scratch" | "given" | "answer" | "written"} kind
+ */
+
+/** One code cell of a page: its code, its buttons and its output. */
+export class Cell {
+  /** The code, of this cell and those under it, that gave the reader's result. */
+  ranWith = "";
+  /** The code with which it had to be stopped. Later cells then do without it. */
+  stoppedWith = "";
+
+  /** @param {HTMLElement} box @param {CellData} data @param {import("./sheet.js").Sheet} sheet */
+  constructor(box, { id, source, kind }, sheet) {
+    const { words } = sheet;
+    this.box = box;
+    this.id = id;
+    this.kind = kind;
+    this.sheet = sheet;
+    this.draft = new Draft(sheet.keyOf(id), source);
+    this.input = box.querySelector(".cell_input") ?? box;
+    this.bench = new Bench(this.input, this.draft, {
+      label: words.cell_editor,
+      words,
+      run: () => sheet.runner.run([this]),
+      changed: () => sheet.changed(),
+      reset: () => sheet.forgetResults(this),
+    });
+    const edit = kind === "scratch" ? words.cell_scratch : words.cell_edit;
+    this.editButton = this.bench.button("edit", edit, () => this.edit());
+    this.bench.buttons.prepend(this.editButton);
+    this.editButton.hidden = kind === "given";
+    this.output = new Output(box, words);
+    this.onButton = addButton(this.output.actions, words.cell_run_on, () =>
+      sheet.runner.run(this.later, this),
+    );
+    this.onButton.className = "run-on";
+    box.classList.add("live", kind);
+    keepKeys(box);
+    if (kind === "answer") this.open();
+  }
+
+  /** Whether later cells build on it. */
+  get inLine() {
+    return this.kind !== "aside" && this.kind !== "scratch";
+  }
+
+  /** The cells that it builds on, and then itself. @returns {Cell[]} */
+  get chain() {
+    const { cells } = this.sheet;
+    return [...cells.slice(0, cells.indexOf(this)).filter((cell) => cell.inLine), this];
+  }
+
+  /** @returns {Cell[]} */
+  get later() {
+    const { cells } = this.sheet;
+    return this.inLine ? cells.slice(cells.indexOf(this) + 1).filter((cell) => cell.inLine) : [];
+  }
+
+  get chainCode() {
+    return JSON.stringify(this.chain.map((cell) => cell.draft.text));
+  }
+
+  /** Whether the book's result is not that of the code as it stands. */
+  get departs() {
+    return this.chain.some((cell) => cell.draft.edited);
+  }
+
+  get ownIsStale() {
+    return Boolean(this.output.result) && this.ranWith !== this.chainCode;
+  }
+
+  get outOfDate() {
+    return this.output.result ? this.ownIsStale : this.departs && Boolean(this.output.stored);
+  }
+
+  open() {
+    this.box.classList.add("open");
+    this.editButton.hidden = true;
+    return this.bench.open();
+  }
+
+  edit() {
+    for (const fold of this.box.querySelectorAll("details")) fold.open = true;
+    this.open().focus();
+    this.input.scrollIntoView({ block: "nearest" });
+  }
+
+  refresh() {
+    const { edited } = this.draft;
+    if (edited) this.open();
+    this.box.classList.toggle("touched", edited || Boolean(this.output.result));
+    this.output.label(this.ownIsStale, this.departs);
+    const leads = edited || this.sheet.runner.last === this;
+    const hide = !(leads && this.later.some((cell) => cell.outOfDate));
+    if (hide && document.activeElement === this.onButton)
+      this.bench.runButton.focus({ preventScroll: true });
+    this.onButton.hidden = hide;
+  }
+}

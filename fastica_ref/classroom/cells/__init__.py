@@ -1,0 +1,1 @@
+"""Run the cells of a notebook in a page, with no Jupyter."""

@@ -1,0 +1,42 @@
+"""What a cell shows beside its printing: pictures, sounds, and never any markup."""
+
+import base64
+import io
+import sys
+from dataclasses import dataclass, field
+
+from ..._validation import real_array
+from ...sound import Players, wav_bytes
+
+
+@dataclass
+class Result:
+    error: str = ""
+    needs: str = ""  # a library, for want of which some statements were passed over
+    pictures: list[str] = field(default_factory=list)
+    sounds: list[tuple[str, str]] = field(default_factory=list)
+
+    def display(self, *values: object) -> None:
+        for value in values:
+            if isinstance(value, Players):
+                for label, signal in value.signals.items():
+                    wav = wav_bytes(real_array(signal, label), value.rate)
+                    self.sounds.append((label, data_address("audio/wav", wav)))
+            elif value is not None:
+                print(repr(value))
+
+    def take_figures(self) -> None:
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            for number in pyplot.get_fignums():
+                pyplot.figure(number).savefig(
+                    png := io.BytesIO(), format="png", bbox_inches="tight"
+                )
+                self.pictures.append(data_address("image/png", png.getvalue()))
+
+    def drop_figures(self) -> None:
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            pyplot.close("all")
+
+
+def data_address(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"

@@ -1,0 +1,118 @@
+"""An assignment's whole way: solved in Chromium, downloaded, opened elsewhere, and graded."""
+
+import copy
+
+import pytest
+from playwright.sync_api import expect
+
+from book.layout import SITE
+from fastica_class.cli import main
+from fastica_ref._languages import LANGUAGES
+from fastica_ref.classroom.hints import hint
+from tests.masters import (
+    MASTERS,
+    as_colab_saves,
+    encode,
+    find,
+    load,
+    new_cell,
+    read_feedback,
+    read_sheet,
+    secrets_of,
+    solved,
+    tags,
+)
+from tests.site.pages import WORDS, Cell
+
+pytestmark = pytest.mark.browser
+HW1, PROSE = "hw1_whitening", "Because $a<b$ <img src=x onerror=alert(1)>, 所以"
+WITHOUT_SCIPY = """from itertools import permutations
+def agreement(Y1, Y2):
+    R, rows = np.abs(np.corrcoef(Y1, Y2)[: len(Y1), len(Y1) :]), range(len(Y1))
+    return R[rows, max(permutations(rows), key=lambda order: R[rows, order].sum())]"""
+
+
+def handout(name, language="en"):
+    return load(SITE / language / "downloads" / f"{name}.ipynb")
+
+
+def hand_in(page):
+    with page.expect_download() as download:
+        page.locator(".sheet .primary").last.click()
+    return download.value.path()
+
+
+def open_file(page, content):
+    file = {"name": "mine.ipynb", "mimeType": "application/json", "buffer": content}
+    page.locator(".sheet input").set_input_files(file)
+    expect(page.locator(".sheet .status")).to_contain_text("mine.ipynb")
+    return page.locator(".sheet .status").text_content()
+
+
+@pytest.mark.parametrize(("name", "language"), list(zip(MASTERS, 2 * list(LANGUAGES))))
+def test_solved_in_the_page_it_earns_full_marks(served, origin, tmp_path, name, language):
+    served.goto(f"{origin}{language}/{name}.html")
+    work = solved(handout(name, language), load(MASTERS[name]), agreement_code=WITHOUT_SCIPY)
+    checks = [c for c in work["cells"] if tags(c).get("grade") and c["cell_type"] == "code"]
+    assert Cell(served, checks[-1]["id"]).run() == hint("not-written", language)
+    for cell in (cell for cell in work["cells"] if tags(cell).get("solution")):
+        if cell["cell_type"] == "code":
+            Cell(served, cell["id"]).write(cell["source"])
+        else:
+            served.locator(f".tag_id-{cell['id']} textarea").fill(PROSE)
+    for check in checks:
+        assert Cell(served, check["id"]).run() == hint("passed", language) + "\n"
+    experiment = Cell(served, f"{name[:3]}-compute")
+    assert ("Error" in experiment.run(), experiment.lacks()) == (False, "")
+
+    (file := tmp_path / "student1.ipynb").write_bytes(hand_in(served).read_bytes())
+    course = tmp_path / "course"
+    assert main(["release", str(course)]) == 0
+    assert main(["grade", str(course), name, str(file)]) == 0
+    row = read_sheet(course, name)["student1"]
+    assert [row[key] for key in ("score", "status", "notes")] == ["20", "pending", ""]
+    assert list(row.values()).count("pending") == 1 + sum(
+        c["source"] == "Because." for c in work["cells"]
+    )
+    assert PROSE in read_feedback(course, "student1", name)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("name", MASTERS)
+def test_the_page_holds_no_secret(name, language):
+    page = (SITE / language / f"{name}.html").read_text("utf-8")
+    assert [line for line in [*secrets_of(name), "secret_rng", "SOLUTION"] if line in page] == []
+
+
+def test_work_moves_between_computers_and_languages_and_nothing_runs(served, origin):
+    work = solved(handout(HW1, "zh"), load(MASTERS[HW1]), glitch=PROSE)
+    served.goto(f"{origin}en/{HW1}.html")
+    answer = Cell(served, "sphere-code").write("# begun here")
+    assert "Nothing has been run" in open_file(served, encode(as_colab_saves(work)))
+    assert not served.workers
+    assert not served.locator("article img").count()
+    back = load(hand_in(served))
+    for cell in (cell for cell in work["cells"] if tags(cell).get("solution")):
+        assert find(back, tags(cell)["grade_id"])["source"] == cell["source"]
+    answer.press("undo")
+    assert answer.code() == "# begun here"
+
+
+def test_a_notebook_that_the_page_cannot_show_whole_is_refused(served, origin):
+    work = solved(handout(HW1), load(MASTERS[HW1]))
+    changed, added, fewer, photo = (copy.deepcopy(work) for _ in range(4))
+    changed["cells"][2]["source"] += " Use no inverse."
+    added["cells"].append(new_cell("helper = 1"))
+    fewer["cells"].remove(find(fewer, "glitch"))
+    find(photo, "glitch")["attachments"] = {"a.png": {"image/png": "QUJD"}}
+    served.goto(f"{origin}en/{HW1}.html")
+    for content, why in [
+        (encode(changed), WORDS["cell_file_other"].format(cell=3)),
+        (encode(handout("hw2_one_unit")), WORDS["cell_file_other"].format(cell=1)),
+        (encode(added), WORDS["cell_file_more"].format(cell=len(added["cells"]))),
+        (encode(photo), "pasted picture"),
+        (encode(fewer), WORDS["cell_file_fewer"]),
+        (encode(work)[:900], WORDS["cell_file_unreadable"]),
+    ]:
+        assert why in open_file(served, content)
+    assert not served.evaluate("Object.keys(localStorage).filter((key) => key.includes('cell'))")
