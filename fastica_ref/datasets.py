@@ -40,6 +40,18 @@ def party() -> tuple[Array, int]:
     return S / S.std(axis=1, keepdims=True), rate
 
 
+def trio() -> tuple[Array, Array, int]:
+    """Return the sounds S of :func:`party`, their volumes A at three microphones, and the rate."""
+    S, rate = party()
+    return S, np.array([[0.7, 1.0, 0.8], [0.6, -0.8, 1.0], [-0.8, 0.9, 0.5]]), rate
+
+
+def duet() -> tuple[Array, Array, int]:
+    """Return the tune and the voice as S, their volumes A at two microphones, and the rate."""
+    S, rate = party()
+    return S[[1, 0]], np.array([[1.0, 1.1], [0.2, 0.9]]), rate
+
+
 def eeg_path() -> Path:
     """Return where the EEG is kept: in the folder named by FASTICA_DATA, or the user's cache."""
     import pooch

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -191,9 +192,15 @@ def symmetric(
            [0., 1.]])
     """
     step, n = _bind(Z, contrast)
-    start = _start(W0, n, rng)
-    run = _iterate(lambda W: orthogonalize(_nonzero(step(W))), start, tol, max_iter)
-    return _report(run, tol)
+    stopping_rule(tol, max_iter)
+    W = _start(W0, n, rng)
+    iterates = [W]
+    for _ in range(max_iter):
+        W, W_old = orthogonalize(_nonzero(step(W))), W  # (8.3), then (8.5)
+        iterates.append(W)
+        if _settled(W, W_old, tol):
+            break
+    return _report(_history(iterates, tol), tol)
 
 
 def _update(W: Array, z: Array, p: Array, contrast: Contrast) -> Array:
@@ -217,30 +224,33 @@ def _start(W0: ArrayLike | None, n: int, rng: Seed) -> Array:
 def _unit(
     step: Callable[[Array], Array], w: Array, found: Array, tol: float | None, max_iter: int
 ) -> Run:
-    """Iterate one vector in the space orthogonal to the rows of ``found``."""
-
-    def project(v: Array) -> Array:
-        return v - found.T @ (found @ v)
-
-    def advance(v: Array) -> Array:
-        v = _nonzero(project(step(v)))
-        return v / np.linalg.norm(v)
-
-    w = project(w)
-    return _iterate(advance, w / np.linalg.norm(w), tol, max_iter)
-
-
-def _iterate(advance: Callable[[Array], Array], W: Array, tol: float | None, max_iter: int) -> Run:
+    """Algorithm 8.2, kept orthogonal to the rows of ``found``, of which there may be none."""
     stopping_rule(tol, max_iter)
-    changes: list[float] = []
-    iterates, converged = [W], False
-    while len(changes) < max_iter and not converged:
-        W, W_old = advance(W), W
-        change = 1 - np.abs(np.sum(W * W_old, axis=-1)).min()
-        iterates.append(W)
-        changes.append(max(change, 0.0))
-        converged = tol is not None and bool(change < tol)
-    return Run(np.array(iterates), np.array(changes), converged)
+    w = w - found.T @ (found @ w)
+    w = w / np.linalg.norm(w)
+    iterates = [w]
+    for _ in range(max_iter):
+        w_plus = step(w)  # (8.3)
+        w_plus = _nonzero(w_plus - found.T @ (found @ w_plus))
+        w, w_old = w_plus / np.linalg.norm(w_plus), w
+        iterates.append(w)
+        if _settled(w, w_old, tol):
+            break
+    return _history(iterates, tol)
+
+
+def _change(W: Array, W_old: Array) -> float:
+    """The stopping measure, of the row that turned most."""
+    return max(0.0, 1 - float(np.abs(np.sum(W * W_old, axis=-1)).min()))
+
+
+def _settled(W: Array, W_old: Array, tol: float | None) -> bool:
+    return tol is not None and _change(W, W_old) < tol
+
+
+def _history(iterates: list[Array], tol: float | None) -> Run:
+    changes = [_change(W, W_old) for W_old, W in pairwise(iterates)]
+    return Run(np.array(iterates), np.array(changes), _settled(iterates[-1], iterates[-2], tol))
 
 
 def _nonzero(W_plus: Array) -> Array:

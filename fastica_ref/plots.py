@@ -6,7 +6,7 @@ Matplotlib loads at first use, so that ``circle`` and the colours work without i
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib.util import find_spec
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
@@ -128,6 +128,28 @@ def convergence(
     ax.grid(axis="y", alpha=0.25)
     if len(errors) > 1:
         ax.legend()
+
+
+def cobweb(ax: Axes, step: Callable[[Array], Array], start: float, title: str = "") -> None:
+    """Draw a step in the plane as new angle against old, and a run from a start in degrees."""
+
+    def turned(angle: float) -> float:
+        first, second = step(circle(angle))
+        return (np.degrees(np.arctan2(second, first)) + 45) % 180 - 45  # a line, not an arrow
+
+    old = np.linspace(-44.9, 134.9, 180)
+    new = np.array([turned(angle) for angle in old])
+    new[np.abs(np.diff(new, prepend=new[0])) > 90] = np.nan  # it comes back in at the other edge
+    run = [start]
+    for _ in range(25):
+        run.append(turned(run[-1]))
+    corners, ticks = np.repeat(run, 2), range(-45, 136, 45)
+    ax.plot(old, old, "--", color=GREY, linewidth=1)
+    ax.plot(old, new, linewidth=2)
+    ax.plot(corners[:-1], corners[1:], linewidth=1)
+    ax.plot(start, start, "ko")
+    ax.set(xlabel="old angle (°)", ylabel="new angle (°)", title=title, aspect="equal")
+    ax.set(xticks=ticks, yticks=ticks)
 
 
 def bars(

@@ -8,13 +8,14 @@ from bs4 import BeautifulSoup
 from sphinx.application import Sphinx
 
 from ..layout import NOTEBOOKS
-from . import references, search
+from . import references, search, typesetting
 from .blocks import Block, numbered_blocks
 from .passages import INTERFACE, english, in_language
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     places = references.numbered_places(NOTEBOOKS)
+    words = in_language(INTERFACE, Path(app.srcdir).name)
     pages: dict[str, list[Block]] = {}
 
     def read_page(app: Sphinx, page: str, _: str, context: dict[str, Any], doctree: Any) -> None:
@@ -22,6 +23,8 @@ def setup(app: Sphinx) -> dict[str, bool]:
             body = BeautifulSoup(context["body"], "html.parser")
             references.link_mentions(page, body, places)
             references.fill_index(body)
+            typesetting.fold_sections(body, words["second_reading"])
+            typesetting.let_formulas_wrap(body)
             pages[page] = numbered_blocks(page, body)
             context["body"] = str(body)
 

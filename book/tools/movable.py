@@ -2,18 +2,19 @@
 
 import re
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from fastica_ref import (
+    Contrast,
     Population,
     amari_index,
     contrast_gap,
     contrasts,
     datasets,
     gradient_step,
-    kurtosis_limit,
     laws,
     one_unit,
     population,
@@ -29,10 +30,10 @@ from .scripts import embedded
 EDGES = np.linspace(-4, 4, 33)
 
 
-def markup(kind: str, words: dict[str, str]) -> str:
-    """Return the element that scripts/figures turns into a figure."""
-    words = {key: text for key, text in words.items() if not key.startswith("lab_")}
-    content = embedded({"words": words, **states(kind)})
+def markup(kind: str, words: dict[str, str], controls: list[int] | None = None) -> str:
+    """Return the element that scripts/figures turns into a figure, with its controls so set."""
+    words = {key: text for key, text in words.items() if not key.startswith(("lab_", "cell_"))}
+    content = embedded({"words": words, "controls": controls, **states(kind)})
     return f'<div class="movable" data-kind="{kind}">{content}</div>'
 
 
@@ -47,12 +48,19 @@ def states(kind: str) -> dict[str, Any]:
     return KINDS[kind]()
 
 
+def _cursor() -> dict[str, Any]:
+    S, A, rate = datasets.duet()
+    X = (A @ S).T.round(2)
+    return {"points": X[::20], "excerpt": X[11_600:11_760], "rate": rate, "columns": 3.5 * A.T}
+
+
 def _projection() -> dict[str, Any]:
-    A, angles = circle([39, 129]).T, np.arange(180)
-    white, W = whiten(A @ laws.sample([laws.uniform()] * 2, 20_000)), circle(angles)
+    S, A, _ = datasets.duet()
+    angles = np.arange(180)
+    white, W = whiten(A @ S), circle(angles)
     Q = W @ white.V @ A
     return {
-        "points": white.Z.T[:900].round(2),
+        "points": white.Z.T[::25].round(2),
         "histograms": _densities(W @ white.Z),
         "shares": Q[:, 0] ** 2 / np.sum(Q * Q, axis=1),
         "turns": ((_angle(update(W, white.Z)) - angles + 90) % 180 - 90).round(1),
@@ -60,11 +68,12 @@ def _projection() -> dict[str, Any]:
 
 
 def _whitening() -> dict[str, Any]:
-    A = np.array([[1.3, 0.1], [1.0, 0.7]])
+    S, A, _ = datasets.duet()
     variances, axes = np.linalg.eigh(A @ A.T)
     kinds = [laws.uniform(), laws.laplace(), laws.gaussian()]
+    clouds = {"tune+voice": S[:, ::25]} | {law.name: laws.sample([law] * 2, 1000) for law in kinds}
     return {
-        "clouds": {law.name: laws.sample([law, law], 1000).T.round(2) for law in kinds},
+        "clouds": {name: cloud.T.round(2) for name, cloud in clouds.items()},
         "matrices": [axes * variances ** (-t / 2) @ axes.T @ A for t in np.linspace(0, 1, 41)],
     }
 
@@ -130,16 +139,62 @@ def _circle() -> dict[str, Any]:
     }
 
 
-def _basins() -> dict[str, Any]:
-    pair = [laws.uniform(), laws.laplace()]
-    sources = population([law.three_point() for law in pair])
-    starts, kappa = circle(np.arange(360)), [law.kurtosis for law in pair]
-    runs = [one_unit(sources, "kurtosis", q, tol=1e-4) for q in starts]
+def _map() -> dict[str, Any]:
+    flat, two_level = laws.uniform(), laws.gaussian_mixture([0.79, 0.21], [0, 1], [0.05] * 2)
+    pairs = {
+        "uniform": [flat, flat],
+        "uniform+Laplace": [flat, laws.laplace()],
+        "exponential": [laws.exponential()] * 2,
+        "two_level": [two_level] * 2,
+    }
+    W, across = circle(np.arange(180)), circle(np.arange(180) + 90)
+
+    def terms(z: Array, p: Array, contrast: Contrast) -> dict[str, Array]:
+        y = W @ z
+        gradients = (contrast.g(y) * p) @ z.T
+        return {
+            "across": np.sum(gradients * across, axis=1),
+            "along": np.sum(gradients * W, axis=1),
+            "slopes": contrast.dg(y) @ p,
+        }
+
+    def maps(pair: list[laws.Law]) -> dict[str, Any]:
+        exact = population(pair)
+        likely = exact.weights > 1e-12  # most of the grid lies in the far tails
+        records = {"endless": (exact.points[:, likely], exact.weights[likely])}
+        for T in (2000, 200):
+            records[f"samples_{T}"] = whiten(laws.sample(pair, T)).Z, np.full(T, 1 / T)
+        return {
+            contrast.name: {size: terms(*record, contrast) for size, record in records.items()}
+            for contrast in (contrasts.logcosh(), contrasts.gauss(), contrasts.kurtosis())
+        }
+
+    return {"maps": {name: maps(pair) for name, pair in pairs.items()}}
+
+
+def _sphere() -> dict[str, Any]:
+    S, A, _ = datasets.trio()
+    white, side = whiten(A @ S), 5
+    A_tilde = white.V @ A
+    up, around = np.radians(np.mgrid[-90:90:side, 0:360:side] + side / 2)
+    Q = np.stack([np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)], axis=-1)
+    # The kurtosis of a blend of independent sources, by Problem 2.
+    kappa = np.mean(S**4, axis=1) - 3
+    heights = np.sqrt(np.abs(Q**4 @ kappa))
+    # A border runs from a tie of two strengths to the tie of all three.
+    ties = np.linspace(1 - np.eye(3), np.ones((3, 3)), 12, axis=1) / np.sqrt(np.abs(kappa))
+    ties /= np.linalg.norm(ties, axis=-1, keepdims=True)
+    starts = np.vstack([[0.4, 0.83, 0.39], np.random.default_rng(0).dirichlet([1] * 3, 23) ** 0.5])
+
+    def path(q: Array) -> Array:
+        # Only sizes matter, so a path stays in one eighth of the sphere.
+        sizes = np.abs(one_unit(white.Z, "kurtosis", A_tilde @ q, tol=1e-2).iterates @ A_tilde)
+        return (sizes / np.linalg.norm(sizes, axis=1, keepdims=True))[:-1]
+
     return {
-        "names": [law.name for law in pair],
-        "predicted": [kurtosis_limit(kappa, q) for q in starts],
-        "reached": [int(np.abs(run.W).argmax()) for run in runs],
-        "iterates": [run.iterates for run in runs],
+        "heights": (heights / heights.max()).round(2),
+        "borders": np.concatenate([ties * signs for signs in product([1, -1], repeat=3)]),
+        "paths": [path(q) for q in starts],
     }
 
 
@@ -195,12 +250,14 @@ def _densities(Y: Array) -> Array:
 
 
 KINDS = {
+    "cursor": _cursor,
     "projection": _projection,
     "whitening": _whitening,
     "race": _race,
     "circle": _circle,
     "step": _step,
-    "basins": _basins,
+    "map": _map,
+    "sphere": _sphere,
     "stepper": _stepper,
     "outlier": _outlier,
 }

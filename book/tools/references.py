@@ -30,7 +30,7 @@ MENTION = re.compile(
     rf"(?:s\s{NUMBER}(?:(?:,| and| to) {NUMBER})*|\s{NUMBER}(?:(?:、| [和至到与] )8\.\d)*)"
     r"(?P<panel>\([ab]\))?(?: 节)?"
 )
-FULL_STOP = re.compile(r"\.\s*\\(\]|end|tag)")
+FULL_STOP = re.compile(r"\.\s*\\(\]|\)|end|tag)")
 NOT_PROSE = {"a", "code", "pre", "script", "summary", "strong", "dt", "h1", "h2", "h3"}
 
 
@@ -112,11 +112,11 @@ def _statement(first: Tag) -> list[Tag]:
 
 
 def _exhibit(caption: Block) -> list[Tag]:
-    """Return the figure above a numbered figure's caption, or the table printed below a table's."""
+    """Return the figure above a numbered figure's caption, or the table below a table's."""
     kind = caption.anchors[0].partition("-")[0]
     if kind == "figure":
         return caption.element.find_all_previous("img", limit=1)
-    return caption.element.find_all_next(class_="cell_output", limit=1) if kind == "table" else []
+    return caption.element.find_all_next("table", limit=1) if kind == "table" else []
 
 
 def _portable(part: Tag, page: str) -> str:

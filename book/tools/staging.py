@@ -56,12 +56,10 @@ def staged_notebook(
             _fold_whole(cell, words)
         if "caption" in cell.metadata.get("tags", []):
             cell.source = f'<div class="caption">\n\n{cell.source}\n\n</div>'
-            if cells[-2].source.startswith('<div class="movable"'):  # it follows the still one
-                cells[-2:] = cell, cells[-2]
         if "lab" in cell.metadata.get("tags", []):
             cells[-1] = nbformat.v4.new_markdown_cell(labs.markup(cell.source, words, language))
         if "movable" in cell.metadata:
-            figure = movable.markup(cell.metadata["movable"], words)
+            figure = movable.markup(cell.metadata["movable"], words, cell.metadata.get("controls"))
             cells.append(nbformat.v4.new_markdown_cell(figure))
     cells[0].source = re.sub(
         r"^# .*", lambda title: f"{title[0]}\n\n{toolbar}", cells[0].source, count=1, flags=re.M

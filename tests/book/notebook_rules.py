@@ -15,6 +15,21 @@ def code_cells(notebook):
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
+def with_depth(notebook):
+    """Yield each cell, and whether it ends on the main path rather than in a second reading."""
+    main = True
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            for heading in re.findall(r"^#+ (.*)", cell.source, re.MULTILINE):
+                main = not heading.startswith("Second reading")
+        yield cell, main
+
+
+def globals_read(table):
+    names = {s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global()}
+    return names.union(*map(globals_read, table.get_children()))
+
+
 def run_in_order(notebook):
     for count, cell in enumerate(code_cells(notebook), start=1):
         if cell.execution_count != count:

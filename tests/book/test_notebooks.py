@@ -2,6 +2,7 @@
 
 import base64
 import re
+import symtable
 from itertools import product
 
 import nbformat
@@ -12,6 +13,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from book.layout import ASSIGNMENTS, BOOK, NOTEBOOKS, PAGES, ROOT
 from book.tools.passages import english
 from tests.book import notebook_rules as rules
+
+LESSONS = [path for path in NOTEBOOKS if path.stem < "8_7"]
 
 
 @pytest.mark.parametrize(
@@ -59,6 +62,31 @@ def test_a_lesson_ends_with_a_recap_and_two_questions(path):
         assert questions.count("<details>") == 2
     for questions in text.split("## Check yourself")[1:]:
         assert re.findall(r"^\*\*(\d)\.\*\* ", questions, re.MULTILINE) == ["1", "2"]
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_the_main_path_uses_nothing_that_a_fold_defines(path):
+    from_folds, faults = set(), []
+    for cell, on_main_path in rules.with_depth(nbformat.read(path, as_version=4)):
+        tags = set(cell.metadata.get("tags", []))
+        if cell.cell_type != "code" or "answer" in tags:
+            continue
+        table = symtable.symtable(cell.source, cell.id, "exec")
+        bound = {symbol.get_name() for symbol in table.get_symbols() if symbol.is_assigned()}
+        if on_main_path and "hide-input" not in tags:
+            from_folds -= bound
+            faults += [(cell.id, name) for name in rules.globals_read(table) & from_folds]
+        else:
+            from_folds |= bound
+    assert not faults
+
+
+def test_the_main_path_is_short():
+    cells = [cell for path in LESSONS for cell in nbformat.read(path, 4).cells]
+    text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    text = re.sub(r"(?s)### Second reading.*?\n(?=#+ )|<details>.*?</details>", "", text)
+    text = re.sub(r"<!--.*?-->|<a id.*?</a>", "", text)
+    assert 5000 < len(re.sub(r"\$+[^$]+\$+", "formula", text).split()) < 10_000
 
 
 def test_contents_list_every_notebook_and_page():

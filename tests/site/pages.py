@@ -19,7 +19,8 @@ class Cell:
         self.own, self.stored = (self.box.locator(part) for part in (".own", ".cell_output"))
 
     def unfold(self):
-        self.box.locator("details").evaluate_all("all => all.forEach((fold) => fold.open = true)")
+        folds = self.box.locator("xpath=ancestor::details | descendant::details")
+        folds.evaluate_all("all => all.forEach((fold) => fold.open = true)")
 
     def editor(self):
         self.unfold()

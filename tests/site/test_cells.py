@@ -54,20 +54,14 @@ def test_each_cell_that_needs_only_numpy_gives_its_stored_text(lesson, path, rec
 
 # The edits that each Try it asks for, and something that the cell then prints.
 TRIES = {
-    "8_0": (
-        {
-            "laws.laplace()": "laws.gaussian()",
-            "[sine, square,": "[sine, laws.gaussian().sample(3000, 1),",
-        },
-        "1.00 0.88 0.88",
-    ),
-    "8_1": ({"[2, 6, 20]": "[2, 9, 20]", "laws.uniform()": "laws.logistic()"}, "step size 9:"),
-    "8_2": ({"[uniform, laplace]": "[laplace, laplace]"}, "-0.036 -0.020 -0.036"),
-    "8_3": ({" - np.mean(dg(y)) * w": "", "print(": "print('steps', _ + 1)\nprint("}, "steps "),
-    "8_4": ({"on_border, 2))\nshow": "on_border, 50))\nshow"}, "same signs"),
+    "8_0": ({"X = ": "S[2] = laws.gaussian().sample(len(S[2]))\nX = "}, "microphone 3"),
+    "8_1": ({"laws.uniform()": "laws.laplace()"}, "plain rule, angles: 37."),
+    "8_2": ({"laws.uniform()": "laws.laplace()"}, "-0.036 -0.020 -0.036"),
+    "8_3": ({" - np.mean(dg(y)) * w": ""}, "estimate: 0.0"),
+    "8_4": ({"0.4, 0.83, 0.39": "1, 4, 1"}, "this start: 2.2 4.4 3.4"),
     "8_5": (
-        {"[laws.uniform()] * 4, 2000, 600": "[laws.laplace()] * 4, 2000, 60"},
-        "last over first",
+        {"[laws.uniform()] * 4, 2000, 300": "[laws.laplace()] * 4, 2000, 60"},
+        "last over its first",
     ),
     "8_6": ({"kinds = [": "names = [*names, 'skew']\nkinds = ["}, "skew"),
     "8_7_exercises": (
@@ -84,18 +78,21 @@ def test_a_try_it_leads_to_its_cell_and_can_be_done_there(lesson, section):
     expect(cell.box.locator(".CodeMirror")).to_be_in_viewport()
     for old, new in edits.items():
         cell.change(old, new)
-    assert wanted in cell.run()
+    cell.run()
+    expect(cell.own).to_contain_text(wanted)
     assert (cell.own.locator(".error").text_content(), cell.lacks()) == ("", "")
 
 
 def test_the_reader_can_tell_whose_result_it_is_and_get_the_books_back(lesson):
     page = lesson("8_2")
     first, later, figure = (
-        Cell(page, n) for n in ("around-the-circle", "two-slopes", "circle-figure")
+        Cell(page, n) for n in ("around-the-circle", "products", "circle-figure")
     )
+    later.unfold()
+    figure.unfold()
     books = first.stored.inner_text()
     assert not page.locator(".whose:visible, .run-on:visible").count()
-    first.change("[uniform, laplace]", "[laplace, laplace]")
+    first.change("laws.uniform()", "laws.laplace()")
     expect(later.box).to_contain_text(WORDS["cell_books_stale"])
     first.run()
     expect(first.stored).to_be_hidden()
@@ -104,13 +101,13 @@ def test_the_reader_can_tell_whose_result_it_is_and_get_the_books_back(lesson):
     expect(later.own.locator(".whose")).to_have_text(WORDS["cell_yours"])
     expect(figure.stored).to_be_visible()
     expect(figure.box).to_contain_text(WORDS["cell_books_numbers"])
-    first.change("[laplace, laplace]", "[laplace, nu]")
+    first.change("laws.laplace()]", "nu]")
     expect(later.own.locator(".whose")).to_have_text(WORDS["cell_yours_stale"])
     first.press("reset")
     assert first.stored.inner_text() == books
     assert not page.locator(".whose:visible, .offer:visible").count()
     first.press("undo")
-    assert "[laplace, nu]" in first.code()
+    assert "nu]" in first.code()
 
 
 def test_edits_survive_and_go_into_the_download(lesson):
@@ -143,7 +140,7 @@ def test_a_loop_is_stopped_by_keyboard_and_later_cells_do_without_it(lesson):
     for key in ("Escape", "Tab", "Enter"):
         page.keyboard.press(key)
     expect(cell.own).to_contain_text(WORDS["lab_stopped"])
-    assert Cell(page, "flips").write("print(np.pi)").run().startswith("3.14")
+    assert Cell(page, "same-line").write("print(np.pi)").run().startswith("3.14")
 
 
 def test_the_larger_python_comes_only_by_consent_and_its_failure_costs_nothing(lesson):

@@ -1,22 +1,27 @@
 """The figures that the reader can move, by mouse, touch and keyboard."""
 
 import re
+from itertools import product
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from book.tools import movable
 from book.tools.passages import INTERFACE, in_language
+from fastica_ref import datasets, laws, one_unit, population, whiten
 from fastica_ref._languages import LANGUAGES
-from fastica_ref.plots import COLOURS
+from fastica_ref.plots import COLOURS, circle
 
 PAGES = {
     "projection": "index",
+    "cursor": "8_0_prelude",
     "whitening": "8_0_prelude",
     "race": "8_1_fixed_point",
     "circle": "8_2_contrast",
     "step": "8_3_newton",
-    "basins": "8_4_convergence",
+    "map": "8_4_convergence",
+    "sphere": "8_4_convergence",
     "stepper": "8_5_several_components",
     "outlier": "8_6_nonlinearity",
 }
@@ -38,6 +43,11 @@ def drag(page, svg, start, end):
     page.mouse.up()
 
 
+def opened(page, kind):
+    page.locator(".second-reading").evaluate_all("all => all.forEach((d) => d.open = true)")
+    return page.locator(f".movable[data-kind={kind}]")
+
+
 def read_out(figure):
     return [float(n) for n in re.findall(r"-?\d+(?:\.\d+)?", figure.locator("output").inner_text())]
 
@@ -46,7 +56,7 @@ def read_out(figure):
 def test_a_figure_fits_a_phone_and_survives_back(visit, language, kind):
     page = visit(f"{language}/{PAGES[kind]}.html")
     page.set_viewport_size({"width": 375, "height": 667})
-    figure = page.locator(f".movable[data-kind={kind}]")
+    figure = opened(page, kind)
 
     def state():
         values = figure.locator("input, select").evaluate_all("all => all.map((i) => i.value)")
@@ -66,7 +76,7 @@ def test_a_figure_fits_a_phone_and_survives_back(visit, language, kind):
 
 
 def test_a_vertical_swipe_scrolls_and_a_sideways_one_drags(visit, language):
-    page = visit(f"{language}/8_4_convergence.html")
+    page = visit(f"{language}/index.html")
     svg, slider = page.locator(".movable svg").first, page.locator(".movable input")
     screen = page.context.new_cdp_session(page)
 
@@ -89,27 +99,35 @@ def test_the_home_page_separates_in_three_steps(visit, language):
     page, words = visit(f"{language}/index.html"), in_language(INTERFACE, language)
     page.emulate_media(reduced_motion="reduce")
     figure = page.locator("h1 + .movable")
-    drag(page, figure.locator("svg").first, (280, 150), (150, 20))
-    assert read_out(figure) == pytest.approx([40, 60], abs=1)  # 51 degrees from a source
+    drag(page, figure.locator("svg").first, (280, 150), (250, 80))
+    assert read_out(figure) == pytest.approx([24, 76], abs=2)  # 29 degrees from the voice
     for _ in range(3):
         figure.get_by_role("button").click()
-    expect(figure.locator("output")).to_have_text(words["projection_found"])
-    assert int(figure.locator("input").input_value()) == pytest.approx(129, abs=1)
+    found = words["projection_found"].format(sound=words["voice"])
+    expect(figure.locator("output")).to_have_text(found)
 
 
 def test_only_white_data_keep_their_covariance_when_turned(visit, language):
-    figure = visit(f"{language}/8_0_prelude.html").locator(".movable")
+    figure = opened(visit(f"{language}/8_0_prelude.html"), "whitening")
     amount, turn = figure.locator("input").all()
     turn.press("End")
-    assert read_out(figure) == [1.49, 1.7, -0.86]  # of the rows (1, 0.7) and (-1.3, -0.1)
+    assert read_out(figure) == [0.85, 2.21, -0.87]  # of the rows (-0.2, -0.9) and (1, 1.1)
     amount.press("End")
     for angle in ("90", "37"):
         turn.fill(angle)
         assert read_out(figure) == [1, 1, 0]
 
 
+def test_the_cursor_reads_both_microphones(visit, language):
+    page, (S, A, rate) = visit(f"{language}/8_0_prelude.html"), datasets.duet()
+    figure = opened(page, "cursor")
+    drag(page, figure.locator("svg").first, (100, 150), (290, 150))
+    expected = [1000 * 159 / rate, *(A @ S[:, 11_759])]
+    assert read_out(figure) == pytest.approx(expected, abs=0.06)
+
+
 def test_gradient_ascent_needs_the_right_step_size(visit, language):
-    figure = visit(f"{language}/8_1_fixed_point.html").locator(".movable")
+    figure = opened(visit(f"{language}/8_1_fixed_point.html"), "race")
     for position, arrives in [("0", False), ("15", True), ("47", False)]:  # 0.5, 8 = 1/lambda, 24
         figure.locator("input").fill(position)
         assert (">" not in figure.locator("output").inner_text()) == arrives
@@ -118,8 +136,7 @@ def test_gradient_ascent_needs_the_right_step_size(visit, language):
 
 def test_the_subtracted_term_makes_the_step_long(visit, language):
     page, words = visit(f"{language}/8_3_newton.html"), in_language(INTERFACE, language)
-    figure = page.locator(".movable")
-    figure.locator("select").select_option(label=words["binary"])
+    figure = opened(page, "step")
     assert read_out(figure) == pytest.approx([100, 30, 6], abs=0.5)  # as in the still figure
     figure.locator("input").last.press("Home")
     assert read_out(figure) == pytest.approx([0, 30, 23], abs=0.5)
@@ -174,26 +191,37 @@ def test_the_contrast_on_the_circle(visit, language):
     expect(readout).to_contain_text(" 3°")
 
 
-def test_the_basins(visit, language):
+def test_the_map_takes_the_steps_of_the_package(visit, language):
+    figure = opened(visit(f"{language}/8_4_convergence.html"), "map")
+    pairs = {"uniform": laws.uniform(), "uniform+Laplace": laws.laplace()}
+    rng = np.random.default_rng(0)
+    for (name, second), contrast, T in product(pairs.items(), ["gauss", "kurtosis"], [0, 200]):
+        pair, start = [laws.uniform(), second], rng.integers(25) + rng.choice([0, 65])
+        choices = [name, contrast, f"samples_{T}" if T else "endless"]
+        for menu, choice in zip(figure.locator("select").all(), choices):
+            menu.select_option(choice)
+        figure.locator("input").last.fill(str(start))
+        data = whiten(laws.sample(pair, T)).Z if T else population(pair)
+        x, y = one_unit(data, contrast, circle(start), tol=None, max_iter=3).iterates.T
+        expected = (np.degrees(np.arctan2(y, x)) + 45) % 180 - 45
+        assert read_out(figure)[1:5] == pytest.approx(expected, abs=0.1)
+
+
+def test_the_map_shows_a_flat_crossing_and_a_spurious_one(visit, language):
+    figure = opened(visit(f"{language}/8_4_convergence.html"), "map")
+    assert read_out(figure)[-2:] == [90, 0]
+    figure.locator("select").nth(0).select_option("two_level")
+    figure.locator("select").nth(1).select_option("logcosh")
+    end, slope = read_out(figure)[-2:]
+    assert end == pytest.approx(45, abs=0.5) and abs(slope) < 1
+
+
+def test_the_sphere_turns_and_names_the_winner(visit, language):
     page, words = visit(f"{language}/8_4_convergence.html"), in_language(INTERFACE, language)
-    figure = page.locator(".movable")
-    svg, readout = figure.locator("svg").first, figure.locator("output")
-
-    def expect_limit(angle, law):
-        verdict = f"{words['predicted']}: {words[law]} · {words['reached']}: {words[law]}"
-        expect(readout).to_contain_text(f" {angle}° · {verdict}")
-
-    before = svg.inner_html()
-    for _ in range(4):
-        figure.locator("input").press("ArrowLeft")
-    expect_limit(33, "Laplace")  # the border is at 32.3 degrees
-    figure.locator("input").press("ArrowLeft")
-    expect_limit(32, "uniform")
-    assert svg.inner_html() != before
-    drag(page, svg, (250, 90), (150, 32))
-    expect_limit(90, "Laplace")
-    page.touchscreen.tap(*place(svg, 32, 150))
-    expect_limit(180, "uniform")
+    figure = opened(page, "sphere")
+    assert words["drums"] in figure.locator("output").inner_text()[-8:]
+    drag(page, figure.locator("svg"), (150, 150), (90, 180))
+    assert [i.input_value() for i in figure.locator("input").all()] == ["0", "75", "48"]
 
 
 def test_the_stepper(visit, language):
@@ -214,6 +242,8 @@ def test_the_stepper(visit, language):
     expect(forward).to_be_disabled()
     expect(back).to_be_enabled()
 
+    still = page.locator(".cell:has(+ .movable) img")
+    expect(still).to_be_hidden()
     page.emulate_media(media="print")
     expect(figure).to_be_hidden()
-    expect(page.locator(".cell:has(+ .caption + .movable) img")).to_be_visible()
+    expect(still).to_be_visible()

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
@@ -77,7 +78,7 @@ def test_page(visit, address):
     page.locator("article details").evaluate_all("all => all.forEach((d) => d.open = true)")
     # MathJax draws an undefined macro in red, and reports nothing.
     assert not page.locator("[data-mjx-error], mjx-container [fill=red]").count()
-    assert page.locator(".math").count() == page.locator(".math mjx-container").count()
+    assert not page.locator(".math:not(:has(mjx-container))").count()
     assert not re.findall(r".{0,20}(?:\\[a-zA-Z(\[]|\$|\*\*|\]\().{0,20}", page.evaluate(PROSE))
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert not page.evaluate(CUT_OFF)
@@ -130,7 +131,8 @@ def test_every_sound_can_be_played(visit, language):
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("path", ASSIGNMENTS, ids=lambda path: path.stem)
 def test_a_handout_holds_no_solution_or_hidden_test(path, language):
-    assert set((SITE / language).rglob(f"{path.stem}*")) == {
+    page = SITE / language / f"{path.stem}.html"  # which test_assignments.py reads
+    assert set((SITE / language).rglob(f"{path.stem}*")) - {page} == {
         SITE / language / folder / kind / f"{path.name}{suffix}"
         for folder, suffix in [("downloads", ""), ("_downloads", ".js")]
         for kind in ("", "solutions")
@@ -142,6 +144,26 @@ def test_a_handout_holds_no_solution_or_hidden_test(path, language):
         assert not any(secret.strip() in given[cell.id] for secret in secrets)
         if cell.cell_type == "markdown" and cell.metadata.get("nbgrader", {}).get("solution"):
             assert given[cell.id] in ("YOUR ANSWER HERE", "请在此作答")
+
+
+@pytest.mark.parametrize(("width", "lines"), [(1280, {1}), (375, {2, 3})])
+def test_a_formula_breaks_only_where_it_must(visit, width, lines):
+    page = visit("en/8_3_newton.html")
+    page.set_viewport_size({"width": width, "height": 800})
+    pieces = page.locator("p:has(> #eq-8-3) + .math > div > span")
+    boxes = [piece.bounding_box() for piece in pieces.all()]
+    assert 1 + sum(b["x"] < a["x"] + a["width"] - 1 for a, b in pairwise(boxes)) in lines
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_second_readings_are_folded_until_a_link_leads_into_one(visit, language):
+    page = visit(f"{language}/8_2_contrast.html")
+    assert page.locator(".second-reading:not([open])").count() == 3
+    assert page.locator("p:has(> #circle)").evaluate("p => !p.closest('details')")
+    page.locator("article a[href$='#stein']").first.evaluate("a => a.click()")
+    expect(page.locator("p:has(> #stein) + .theorem")).to_be_in_viewport()
+    page = visit(f"{language}/8_0_prelude.html#negentropy")
+    expect(page.locator("p:has(> #negentropy) + p")).to_be_in_viewport()
 
 
 def test_a_printed_line_of_44_characters_fits(visit):

@@ -25,7 +25,7 @@ def test_a_reference_shows_on_hover_and_on_focus(visit):
     page.set_viewport_size({"width": 1280, "height": 800})
     preview = page.locator("#preview")
     page.locator("article a[href$='#eq-8-3']").first.hover()
-    expect(preview.locator("mjx-container")).to_contain_text("(8.3)")
+    expect(preview.locator("mjx-container").last).to_contain_text("(8.3)")
     expect(preview).to_be_in_viewport(ratio=1)
     preview.hover()
     page.wait_for_timeout(500)
@@ -50,7 +50,7 @@ def test_a_first_tap_shows_a_citation_and_a_second_goes_there(visit):
 
 
 @pytest.mark.parametrize(
-    ("anchor", "exhibit"), [("table-8-1", "pre:has-text('uniform')"), ("figure-8-1", "img")]
+    ("anchor", "exhibit"), [("table-8-1", "table:has-text('uniform')"), ("figure-8-1", "img")]
 )
 def test_a_caption_is_shown_with_its_table_or_figure(visit, anchor, exhibit):
     page = visit("en/checked.html")
@@ -67,7 +67,7 @@ def test_every_preview_can_be_typeset(visit, language):
         article.innerHTML = Object.values(bookPreviews).join("");
         await MathJax.typesetPromise([article]);
     }""")
-    assert page.locator(".math mjx-container").count() == page.locator(".math").count() > 100
+    assert page.locator(".math:has(mjx-container)").count() == page.locator(".math").count() > 100
     assert not page.locator("[data-mjx-error], article details").count()
 
 
@@ -103,10 +103,10 @@ def test_the_language_switch_keeps_anchor_place_and_query(visit):
     switch("zh")
     assert page.url.endswith("#eq-8-4")
     expect(page.locator(EQUATION)).to_be_in_viewport()
-    figure = page.locator(".cell_output img").nth(2)
-    figure.evaluate("img => img.scrollIntoView({behavior: 'instant'})")
+    caption = page.locator("div.caption").first
+    caption.evaluate("e => e.scrollIntoView({behavior: 'instant'})")
     switch("en")
-    expect(figure).to_be_in_viewport()
+    expect(caption).to_be_in_viewport()
     page = visit("en/search.html?q=kurtosis")
     switch("zh")
     expect(page.locator("article input")).to_have_value("kurtosis")
@@ -116,7 +116,7 @@ def test_the_language_switch_keeps_anchor_place_and_query(visit):
 def test_the_drawer_closes_on_the_section_chosen(visit):
     page = visit(PROOF)
     page.locator(".secondary-toggle").tap()
-    link = page.locator("dialog[open] a[href^='#']").nth(4)
+    link = page.locator("dialog[open] .toc-h2 > a[href^='#']").nth(4)
     section = link.get_attribute("href")
     link.tap()
     expect(page.locator("dialog[open]")).to_have_count(0)
@@ -124,7 +124,7 @@ def test_the_drawer_closes_on_the_section_chosen(visit):
 
 
 def test_a_figure_can_be_enlarged(visit):
-    page = visit(PROOF)
+    page = visit("en/8_0_prelude.html")
     figure = page.locator(".cell_output img").first
     figure.tap()
     large = page.locator("dialog[open] img")

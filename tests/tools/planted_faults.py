@@ -68,7 +68,8 @@ FAULTS = {
          (*PYTEST, "fastica_ref/theory.py")),
     "a wrong README example":
         ("README.md", swap("fit.sources[0]", "fit.sources[1]"), (*PYTEST, "README.md")),
-    "an edited stored digit": (CONTRAST, swap("0.374567", "0.374568"), (*PYTEST, CONTRAST)),
+    "an edited stored digit":
+        (CONTRAST, swap("-0.1261 -0.1261", "-0.1261 -0.1262"), (*PYTEST, CONTRAST)),
     "a changed curve":
         (CONTRAST, swap("plot(angles, gaps)", "plot(angles, 1.1 * gaps)"), (*PYTEST, CONTRAST)),
     "a changed axis label": (NEWTON, swap("largest leak", "least leak"), (*PYTEST, NEWTON)),

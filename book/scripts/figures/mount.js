@@ -1,11 +1,13 @@
 // The figures only draw. Every iterate and error in them comes from tools/movable.py.
 import { add, takeOver } from "../dom.js";
-import { basinsFigure } from "./basins.js";
 import { circleFigure } from "./circle.js";
+import { cursorFigure } from "./cursor.js";
 import { Figure } from "./figure.js";
+import { mapFigure } from "./map.js";
 import { outlierFigure } from "./outlier.js";
 import { projectionFigure } from "./projection.js";
 import { raceFigure } from "./race.js";
+import { sphereFigure } from "./sphere.js";
 import { stepFigure } from "./step.js";
 import { stepperFigure } from "./stepper.js";
 import { whiteningFigure } from "./whitening.js";
@@ -15,11 +17,13 @@ import { whiteningFigure } from "./whitening.js";
  * @type {Record<string, (figure: Figure, states: any) => () => string>}
  */
 const KINDS = {
-  basins: basinsFigure,
   circle: circleFigure,
+  cursor: cursorFigure,
+  map: mapFigure,
   outlier: outlierFigure,
   projection: projectionFigure,
   race: raceFigure,
+  sphere: sphereFigure,
   step: stepFigure,
   stepper: stepperFigure,
   whitening: whiteningFigure,
@@ -27,14 +31,14 @@ const KINDS = {
 
 /** @param {HTMLElement} box */
 export function mountFigure(box) {
-  const { words, ...states } = takeOver(box);
+  const { words, controls, ...states } = takeOver(box);
   const kind = box.dataset.kind ?? "";
   add(box, "strong", { textContent: words.move });
   const figure = new Figure(box, words, words[`${kind}_help`]);
   const draw = KINDS[kind](figure, states);
 
-  const key = `fastica-figure-${kind}`;
-  const saved = JSON.parse(sessionStorage.getItem(key) ?? "[]");
+  const key = `fastica-figure-${kind}:${location.pathname.split("/").at(-1)}`;
+  const saved = JSON.parse(sessionStorage.getItem(key) ?? "null") ?? controls ?? [];
   figure.inputs.forEach((input, k) => {
     if (!(k in saved)) return;
     if (input instanceof HTMLSelectElement) input.selectedIndex = saved[k];

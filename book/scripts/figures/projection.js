@@ -11,10 +11,10 @@ const TURN_MS = 450;
  */
 export function projectionFigure(figure, { points, histograms, shares, turns }) {
   const { words } = figure;
-  const angle = figure.slider(words.direction, 359, 76);
+  const angle = figure.slider(words.direction, 359, 20);
   const plane = figure.panel((point) => figure.set(angle, Math.round(angleOf(point)) % 360));
   const bars = figure.panel();
-  const [cloud, on] = [scatter(points.map(centred(52))), centred(132)];
+  const [cloud, on] = [scatter(points.map(centred(36))), centred(132)];
 
   let turning = false;
   figure.button(words.take_step, () => {
@@ -36,7 +36,8 @@ export function projectionFigure(figure, { points, histograms, shares, turns }) 
     plane(cloud, line([on(unit(k + 180)), tip], ORANGE, 3), badge(tip, "w", ORANGE, 17));
     bars(histogram(k < 180 ? densities : densities.toReversed(), words));
     const first = Math.round(100 * shares[k % 180]);
-    if (first % 100 === 0) return words.projection_found;
+    if (first % 100 === 0)
+      return fill(words.projection_found, { sound: first ? words.tune : words.voice });
     return fill(words.projection_readout, { first, second: 100 - first });
   };
 }

@@ -11,7 +11,7 @@ export function whiteningFigure(figure, { clouds, matrices }) {
   const law = figure.menu(words.sources, Object.keys(clouds));
   const amount = figure.slider(words.whiten, matrices.length - 1, 0);
   const angle = figure.slider(words.turn, 90, 0);
-  const [plane, on, ring] = [figure.panel(), centred(45), range(73).map((k) => unit(5 * k))];
+  const [plane, on, ring] = [figure.panel(), centred(38), range(73).map((k) => unit(5 * k))];
   return () => {
     const [[a, b], [c, d]] = matrices[amount.valueAsNumber];
     const [cos, sin] = unit(angle.valueAsNumber);

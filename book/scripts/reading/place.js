@@ -22,6 +22,14 @@ function addressed() {
   return document.getElementById(id) ?? document.getElementById(id.replace(/-\d+$/, "-0"));
 }
 
+/** Not every browser opens the fold that a link leads into. */
+function unfoldAddressed() {
+  const target = addressed();
+  const folds = allFolds().filter((fold) => !fold.open && fold.contains(target));
+  for (const fold of folds) fold.open = true;
+  if (folds.length) target?.scrollIntoView({ behavior: "instant" });
+}
+
 /** The anchor by which the reader came, while it is in view; else the place they have reached. */
 function placeAsHash() {
   const target = addressed();
@@ -48,6 +56,7 @@ async function restorePlace() {
   if (returned || saved.switched) {
     for (const [k, fold] of allFolds().entries()) fold.open ||= Boolean(saved.open?.[k]);
   }
+  if (!returned) unfoldAddressed();
   let moved = false;
   for (const type of ["wheel", "pointerdown", "keydown"]) {
     addEventListener(type, () => (moved = true), { once: true, passive: true, capture: true });
@@ -71,5 +80,6 @@ export function keepPlace() {
     });
   }
   addEventListener("pagehide", () => savePlace(switched));
+  addEventListener("hashchange", unfoldAddressed);
   restorePlace();
 }

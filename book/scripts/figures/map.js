@@ -1,0 +1,103 @@
+import { fill } from "../dom.js";
+import { axes } from "./charts.js";
+import { BLUE, dot, GREY, line, ORANGE, range, text } from "./svg.js";
+
+const COBWEB_STEPS = 40;
+const FIRST_ANGLE = -45; // so that the sources, at 0° and 90°, lie inside the picture
+const SETTLED = 0.05; // degrees in a step: less than a pixel of the enlargement
+const AT_SOURCE = 15; // degrees: a third of the way to the even mixture
+
+/** @typedef {{across: number[], along: number[], slopes: number[]}} Terms For 0°, 1°, … 179°. */
+
+/** The angle of the same line in the picture. @param {number} degrees */
+const inPicture = (degrees) => ((degrees - FIRST_ANGLE + 720) % 180) + FIRST_ANGLE;
+
+/** The turn that leads to the same line, from -90° to 90°. @param {number} degrees */
+const leastTurn = (degrees) => ((degrees + 810) % 180) - 90;
+
+/**
+ * Return the map from the old angle to the new one.
+ * @param {Terms} terms The gradient's parts across w and along it, and E g'(y).
+ * @param {number} share Of E g'(y) w, that is subtracted.
+ */
+function iterationMap({ across, along, slopes }, share) {
+  return (/** @type {number} */ degrees) => {
+    const place = (degrees + 180) % 180;
+    const [k, rest] = [Math.floor(place), place % 1];
+    const read = (/** @type {number[]} */ row) => row[k] * (1 - rest) + row[(k + 1) % 180] * rest;
+    const turn = Math.atan2(read(across), read(along) - share * read(slopes));
+    return inPicture(degrees + (180 * turn) / Math.PI);
+  };
+}
+
+/**
+ * Draw a map between two angles, with the diagonal and the cobweb of a run.
+ * @param {(degrees: number) => number} next
+ * @param {number[]} run
+ * @param {number[]} ticks
+ * @param {string[]} labels
+ */
+function cobweb(next, run, ticks, [title, xLabel]) {
+  const { at, frame } = axes(title, xLabel, ticks, ticks);
+  const [low, high] = [ticks[0], ticks[ticks.length - 1]];
+  const inside = (/** @type {number} */ angle) => angle >= low && angle <= high;
+  const curve = range(361)
+    .map((k) => low + ((high - low) * k) / 360)
+    .map((angle) => [angle, next(angle)]);
+  // The curve is cut where it leaves the picture, or comes back in at the other edge.
+  const joined = (/** @type {number} */ k) =>
+    k > 0 && inside(curve[k - 1][1]) && Math.abs(curve[k][1] - curve[k - 1][1]) < 60;
+  const pen = curve.map((point, k) => (inside(point[1]) ? "ML"[+joined(k)] + at(point) : ""));
+  const seen = run.slice(run.findLastIndex((angle) => !inside(angle)) + 1);
+  const corners = seen.slice(1).flatMap((angle, k) => [at([seen[k], angle]), at([angle, angle])]);
+  const [start, end] = [seen[0], seen[seen.length - 1]].map((angle) => at([angle, angle]));
+  return [
+    ...frame,
+    line([at([low, low]), at([high, high])], GREY, 1.5, "5 4"),
+    `<path d="${pen.join("")}" fill="none" stroke="${BLUE}" stroke-width="3"/>`,
+    line([start, ...corners], ORANGE, 1.5),
+    seen.length === run.length ? dot(start, 6, "#000") : "",
+    dot(end, 5, ORANGE),
+  ];
+}
+
+/**
+ * The new angle against the old, and a run as a cobweb.
+ * @param {import("./figure.js").Figure} figure
+ * @param {{maps: Record<string, Record<string, Record<string, Terms>>>}} states
+ */
+export function mapFigure(figure, { maps }) {
+  const { words } = figure;
+  const pair = figure.menu(words.sources, Object.keys(maps));
+  const contrast = figure.menu(words.contrast, Object.keys(maps[pair.value]));
+  const size = figure.menu(words.samples, Object.keys(maps[pair.value][contrast.value]));
+  const percent = figure.slider(words.subtracted, 100, 100, 2);
+  const start = figure.slider(words.start, 90, 37);
+  const whole = figure.panel(([x]) => figure.set(start, FIRST_ANGLE + (180 * (x - 62)) / 216));
+  const lens = figure.panel();
+  return () => {
+    const terms = maps[pair.value][contrast.value][size.value];
+    const next = iterationMap(terms, percent.valueAsNumber / 100);
+    const run = [start.valueAsNumber];
+    for (const k of range(COBWEB_STEPS)) run.push(next(run[k]));
+    const end = run[COBWEB_STEPS];
+    const centre = Math.round(end);
+    whole(
+      cobweb(next, run, [-45, 0, 45, 90, 135], [words.new_angle, words.old_angle]),
+      [0, 90].map((angle) => text([116 + 1.2 * angle, 234], "▲", GREY)),
+    );
+    lens(cobweb(next, run, [centre - 8, centre, centre + 8], [words.enlarged, words.old_angle]));
+
+    const fromSource = Math.abs(((end + 405) % 90) - 45);
+    const settled = Math.abs(leastTurn(next(end) - end)) < SETTLED;
+    const verdict = fromSource < AT_SOURCE ? words.map_source : words.map_mixture;
+    const shown = (/** @type {number} */ value, digits = 0) => Number(value.toFixed(digits)) + 0;
+    const first = run.slice(0, 4).map((angle) => `${shown(angle, 1)}°`);
+    const ending = fill(settled ? verdict : words.map_unsettled, {
+      end: shown(end, 1),
+      slope: shown(leastTurn(next(end + 0.5) - next(end - 0.5)), 2),
+      steps: COBWEB_STEPS,
+    });
+    return `${fill(words.map_readout, { percent: percent.value, first: first.join(" → ") })} ${ending}`;
+  };
+}
