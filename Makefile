@@ -44,7 +44,7 @@ pdf: book $(call needs,pdf)
 translations: $(call needs,book)
 	$(PY) -m book.tools.translations $(MARK)
 
-test-site: book $(call needs,test pdf lab)
+test-site: book $(call needs,test pdf lab) book/scripts/node_modules
 	$(PYTEST) -m browser --dist load tests/site
 
 test-cdn: book $(call needs,test pdf)

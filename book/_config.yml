@@ -45,6 +45,7 @@ sphinx:
     nitpick_ignore_regex: [["py:.*", "ValueError|.*Warning"]]
     html_theme_options:
       navbar_persistent: []
+      back_to_top_button: false # it covers the text
       use_download_button: false
       use_fullscreen_button: false
       article_header_end: [language.html, article-header-buttons.html]

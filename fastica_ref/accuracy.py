@@ -14,6 +14,8 @@ def gamma(law: Law, contrast: ContrastLike = "logcosh") -> float:
     r"""Return :math:`\gamma = \operatorname{Var} g(s) - \mathrm{E}[s\,g(s)]^2`.
 
     It is the variance of :math:`g(s)` that no straight line explains.
+
+    ``law`` is that of the source s, and ``contrast`` is a name or a Contrast.
     """
     g = as_contrast(contrast).g
     mean, mu = law.expect(g), law.expect(lambda s: s * g(s))
@@ -22,6 +24,8 @@ def gamma(law: Law, contrast: ContrastLike = "logcosh") -> float:
 
 def alpha(law: Law, contrast: ContrastLike = "logcosh") -> float:
     r"""Return the one-unit variance :math:`\alpha = \gamma / \lambda^2`, which may be infinite.
+
+    ``law`` is that of the source, and ``contrast`` is a name or a Contrast.
 
     >>> from fastica_ref import alpha, laws
     >>> round(alpha(laws.laplace(), "kurtosis"), 10)

@@ -30,7 +30,10 @@ def gradient_step(w: ArrayLike, Z: Data, contrast: ContrastLike, step_size: floa
 
 
 def newton_step(w: ArrayLike, Z: Data, contrast: ContrastLike = "logcosh") -> Array:
-    """Take one Newton step for (8.2) with the exact Jacobian, and normalize."""
+    """Take one Newton step for (8.2) with the exact Jacobian, and normalize.
+
+    It starts from ``w``; ``Z`` and ``contrast`` are as for :func:`~fastica_ref.iterations.update`.
+    """
     c = as_contrast(contrast)
     z, p = weighted(Z, lambda s: s * c.g(s))
     w = directions(w, "w", len(z), ndim=(1,))

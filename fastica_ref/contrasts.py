@@ -18,6 +18,8 @@ class Contrast:
 
     Each acts entry by entry on an array. Build one to use a contrast of your own:
 
+    ``name`` labels it in tables and figures.
+
     >>> from fastica_ref import Contrast
     >>> quintic = Contrast(G=lambda u: u**6 / 6, g=lambda u: u**5, dg=lambda u: 5 * u**4)
     >>> quintic.g(2.0)

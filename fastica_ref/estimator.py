@@ -17,7 +17,8 @@ from .fitting.prepare.inputs import too_wide
 class FastICA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Independent components of data of shape (samples, features), with their verdicts.
 
-    The options are those of :func:`fastica_ref.fastica`, with ``random_state`` for ``rng``.
+    ``n_components``, ``contrast``, ``algorithm``, ``tol``, ``max_iter``, ``trim`` and
+    ``standardize`` are those of :func:`fastica_ref.fastica`, and ``random_state`` is its ``rng``.
 
     Attributes:
         components_: The unmixing matrix, of shape (components, features).
@@ -85,6 +86,6 @@ class FastICA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         return self.result_.transform(validate_data(self, X, reset=False).T).T
 
     def inverse_transform(self, X: ArrayLike) -> Array:
-        """Mix sources of shape (samples, components). What ``n_components`` cut is not restored."""
+        """Mix sources X, of shape (samples, components). What was cut is not restored."""
         check_is_fitted(self)
         return check_array(X) @ self.mixing_.T + self.mean_

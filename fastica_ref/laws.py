@@ -22,6 +22,10 @@ Draw = Callable[[int, np.random.Generator], Array]
 class Law:
     """The distribution of one source. Build one with the functions of this module.
 
+    It has a ``name``, the ``nodes`` and ``weights`` of its quadrature, and a function ``draw``
+    of a length and a generator. Its ``pdf`` and ``fisher_information`` may be None, and
+    ``cut_tails`` marks the outermost nodes, on which an integral must have died away.
+
     >>> from fastica_ref import laws
     >>> round(laws.laplace().kurtosis, 10)
     3.0
@@ -38,7 +42,7 @@ class Law:
     cut_tails: tuple[slice, ...] = field(default=(), repr=False)
 
     def sample(self, T: int, rng: Seed = 0) -> Array:
-        """Draw T independent values."""
+        """Draw T independent values. ``rng`` is a seed or a NumPy generator."""
         return self.draw(T, np.random.default_rng(rng))
 
     def expect(self, f: Function) -> float:
@@ -73,7 +77,7 @@ class Law:
 
 
 def sample(laws: Sequence[Law], T: int, rng: Seed = 0) -> Array:
-    """Draw independent sources, one row of T values for each law."""
+    """Draw independent sources, a row of T values for each of ``laws``, with the seed ``rng``."""
     generator = np.random.default_rng(rng)
     return np.array([law.sample(T, generator) for law in laws])
 
@@ -204,7 +208,7 @@ def generalized_gaussian(shape: float) -> Law:
 
 
 def discrete(values: ArrayLike, probabilities: ArrayLike | None = None) -> Law:
-    """Any law on finitely many values (equally likely by default), shifted and scaled."""
+    """The law on ``values`` with these ``probabilities`` (equal by default), shifted and scaled."""
     p, nodes, _ = _standardize(probabilities, values, np.zeros(np.shape(values)))
     return Law("discrete", nodes, p, lambda T, rng: rng.choice(nodes, T, p=p))
 
@@ -216,7 +220,10 @@ def binary() -> Law:
 
 
 def gaussian_mixture(probabilities: ArrayLike, means: ArrayLike, deviations: ArrayLike) -> Law:
-    """A mixture of Gaussians, shifted and scaled as a whole."""
+    """A mixture of Gaussians, shifted and scaled as a whole.
+
+    ``probabilities``, ``means`` and standard ``deviations`` have one entry for each Gaussian.
+    """
     p, m, sd = _standardize(probabilities, means, deviations)
     if (sd <= 0).any():
         raise ValueError("Every deviation must be positive. For point masses, use discrete().")

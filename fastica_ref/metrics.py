@@ -13,6 +13,8 @@ from ._validation import real_array
 def amari_index(P: ArrayLike) -> float:
     """Return the Amari error, scaled to lie between 0 (separated) and 1 (evenly mixed).
 
+    ``P`` is a square global matrix.
+
     >>> from fastica_ref import amari_index
     >>> round(amari_index([[1, 0.1], [0.2, 1]]), 10)
     0.15
@@ -27,6 +29,8 @@ def minimum_distance_index(P: ArrayLike) -> float:
     r"""Return the minimum distance index, between 0 and 1.
 
     The mean of :math:`T (n - 1)\,\mathrm{MD}^2` is near the sum of the :math:`v_{ij}`.
+
+    ``P`` is a square global matrix.
     """
     power = align(P) ** 2
     share = power / power.sum(axis=1, keepdims=True)

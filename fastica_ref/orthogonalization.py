@@ -8,7 +8,7 @@ from ._validation import real_array
 
 
 def gram_schmidt(W: ArrayLike) -> Array:
-    """Orthonormalize the rows in order: each loses its parts along the rows above it.
+    """Orthonormalize the rows of ``W`` in order: each loses its parts along the rows above it.
 
     >>> from fastica_ref import gram_schmidt
     >>> gram_schmidt([[3, 4], [1, 0]]).round(10)

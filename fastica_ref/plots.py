@@ -57,7 +57,10 @@ def use_style() -> None:
 
 
 def panels(columns: int = 1, rows: int = 1, height: float = 3.2, **options: Any) -> Any:
-    """Start a figure as wide as the page, and return its axes."""
+    """Start a figure as wide as the page, and return its axes.
+
+    It has ``columns`` by ``rows`` panels and a ``height`` in inches. ``options`` go to subplots.
+    """
     import matplotlib.pyplot as plt
 
     return plt.subplots(rows, columns, figsize=(6.4, height), **options)[1]
@@ -80,6 +83,8 @@ def traces(
     """Draw the rows of Y one under another, each scaled to its own peak.
 
     Without names, the rows are numbered from 0, as Python and ``Fit.reconstruct`` count them.
+
+    They go on ``ax``, under a ``title``, in ``colours``. A sampling ``rate`` gives seconds.
     """
     Y = np.atleast_2d(Y)
     time = np.arange(Y.shape[1]) / (rate or 1)
@@ -92,7 +97,10 @@ def traces(
 
 
 def cloud(ax: Axes, X: ArrayLike, symbol: str, title: str = "", limit: float = 4) -> None:
-    """Scatter up to 2000 samples of two channels, on equal scales."""
+    """Scatter up to 2000 samples of two channels, on equal scales.
+
+    ``X`` goes on ``ax``, under a ``title``. The axes are named by ``symbol``, and reach ``limit``.
+    """
     first, second = np.asarray(X)[:, :2000]
     ax.plot(first, second, ".", markersize=2.5, alpha=0.4, markeredgewidth=0, color=COLOURS[0])
     ax.set(xlim=(-limit, limit), ylim=(-limit, limit), aspect="equal", title=title)
@@ -100,14 +108,14 @@ def cloud(ax: Axes, X: ArrayLike, symbol: str, title: str = "", limit: float = 4
 
 
 def arrows(ax: Axes, W: ArrayLike, length: float = 3, colour: str = COLOURS[1]) -> None:
-    """Draw a vector, or each row of a matrix, as an arrow from the origin."""
+    """Draw ``W``, or each of its rows, times ``length``, as an arrow in ``colour`` on ``ax``."""
     style = {"arrowstyle": "-|>", "color": colour, "linewidth": 2, "shrinkA": 0, "shrinkB": 0}
     for w in np.atleast_2d(W):
         ax.annotate("", xy=length * w, xytext=(0, 0), arrowprops=style)
 
 
 def histogram(ax: Axes, y: ArrayLike, title: str = "") -> None:
-    """Draw the density of a unit-variance signal over the Gaussian's."""
+    """On ``ax``, draw the density of a white ``y`` over the Gaussian's, under a ``title``."""
     ax.stairs(*np.histogram(y, np.linspace(-4, 4, 42), density=True), fill=True, alpha=0.6)
     u = np.linspace(-4, 4, 161)
     ax.plot(u, np.exp(-u * u / 2) / np.sqrt(2 * np.pi), "--", color=GREY)
@@ -117,7 +125,10 @@ def histogram(ax: Axes, y: ArrayLike, title: str = "") -> None:
 def convergence(
     ax: Axes, errors: Mapping[str, ArrayLike], ylabel: str, first: int = 0, floor: float = 1e-15
 ) -> None:
-    """Plot errors against the step, on a log scale. Errors below ``floor`` are drawn on it."""
+    """Plot errors against the step, on a log scale. Errors below ``floor`` are drawn on it.
+
+    They go on ``ax``, whose axis is named ``ylabel``, and the steps count from ``first``.
+    """
     from matplotlib.ticker import MaxNLocator
 
     for (label, error), marker in zip(errors.items(), MARKERS):
@@ -131,7 +142,10 @@ def convergence(
 
 
 def cobweb(ax: Axes, step: Callable[[Array], Array], start: float, title: str = "") -> None:
-    """Draw a step in the plane as new angle against old, and a run from a start in degrees."""
+    """Draw a step in the plane as new angle against old, and a run from a start in degrees.
+
+    ``step`` takes a vector and returns the next. The picture goes on ``ax``, under a ``title``.
+    """
 
     def turned(angle: float) -> float:
         first, second = step(circle(angle))
@@ -159,7 +173,11 @@ def bars(
     ylabel: str,
     theory: Mapping[str, ArrayLike] | None = None,
 ) -> None:
-    """Draw grouped bars, with a black diamond where theory puts each one."""
+    """Draw grouped bars, with a black diamond where theory puts each one.
+
+    ``heights`` holds each series, with a value for each of ``groups``. ``ylabel`` names the axis
+    of ``ax``.
+    """
     width = 0.8 / len(heights)
     for k, (label, values) in enumerate(heights.items()):
         x = np.arange(len(groups)) + (k + 0.5) * width - 0.4
@@ -174,7 +192,11 @@ def bars(
 def basins(
     ax: Axes, angles: ArrayLike, winners: ArrayLike, names: Sequence[str], legend: str = "beside"
 ) -> None:
-    """Colour each start on the unit circle by the index of the place where it ends."""
+    """Colour each start on the unit circle by the index of the place where it ends.
+
+    ``angles`` are the starts, and ``winners`` their indices into ``names``. The ``legend`` is
+    "beside" ``ax`` or in its "center".
+    """
     for k, name in enumerate(names):
         starts = circle(angles)[np.asarray(winners) == k]
         ax.plot(*starts.T, MARKERS[k], markersize=4, color=COLOURS[k], label=name)
@@ -187,14 +209,17 @@ def basins(
 
 
 def picture(ax: Axes, image: ArrayLike, title: str = "") -> None:
-    """Show a grey-scale image."""
+    """Show a grey-scale ``image`` on ``ax``, under a ``title``."""
     ax.imshow(image, cmap="gray", interpolation="antialiased")
     ax.set_title(title)
     ax.set_axis_off()
 
 
 def tiles(ax: Axes, patches: ArrayLike, title: str = "") -> None:
-    """Show k * k square patches, given as flat rows, in a grid. Zero is mid-grey in each."""
+    """Show k * k square patches, given as flat rows, in a grid. Zero is mid-grey in each.
+
+    The grid goes on ``ax``, under a ``title``.
+    """
     rows = np.asarray(patches)
     k, side = (round(size**0.5) for size in rows.shape)
     scaled = (rows / np.abs(rows).max(axis=1, keepdims=True)).reshape(k, k, side, side)
@@ -203,7 +228,10 @@ def tiles(ax: Axes, patches: ArrayLike, title: str = "") -> None:
 
 
 def scalp(ax: Axes, labels: Sequence[str], values: ArrayLike, title: str = "") -> None:
-    """Colour electrodes, named by the 10-10 system, on a sketch of the head seen from above."""
+    """Colour electrodes, named by the 10-10 system, on a sketch of the head seen from above.
+
+    ``labels`` and ``values`` have an entry for each. The head goes on ``ax``, under a ``title``.
+    """
     bands = ["I", "O", "PO", "P", "CP TP", "C T", "FC FT", "F", "AF", "FP"]
     row_of = {name: k - 5 for k, names in enumerate(bands) for name in names.split()}
     places = []

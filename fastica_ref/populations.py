@@ -19,7 +19,10 @@ MAX_GRID_NUMBERS = 30_000_000
 
 @dataclass(frozen=True, eq=False)
 class Population:
-    """Points, of shape (sources, N), and their N probabilities. Pass it wherever Z is expected."""
+    """The joint law of ``laws``: ``points``, of shape (sources, N), and their N ``weights``.
+
+    Pass it wherever Z is expected.
+    """
 
     laws: tuple[Law, ...]
     points: Array = field(repr=False)
@@ -30,7 +33,7 @@ Data: TypeAlias = ArrayLike | Population
 
 
 def population(laws: Sequence[Law]) -> Population:
-    """Return the joint law of independent sources. On it, a vector w is the chapter's q.
+    """Return the joint law of independent sources with these ``laws``. On it, w is q.
 
     >>> from fastica_ref import laws, population
     >>> population([laws.binary(), laws.binary()]).weights

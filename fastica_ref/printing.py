@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 
 def show(label: str, values: ArrayLike, decimals: int = 3) -> None:
-    """Print a labelled number, vector or matrix.
+    """Print ``values``, a number, vector or matrix, after a ``label``, to so many ``decimals``.
 
     >>> from fastica_ref.printing import show
     >>> show("q", [0.99996, -0.00001], 2)
@@ -21,6 +21,8 @@ def table(
     corner: str, columns: Sequence[object], rows: Mapping[str, ArrayLike], decimals: int = 3
 ) -> None:
     """Print named rows of numbers under the names of their columns.
+
+    ``corner`` heads the names of the rows, and each number has so many ``decimals``.
 
     >>> from fastica_ref.printing import table
     >>> table("alpha", ["uniform", "Laplace"], {"kurtosis": [3 / 7, 6]}, 2)

@@ -16,7 +16,7 @@ from ._validation import real_array
 
 
 def wav_bytes(signal: Array, rate: int) -> bytes:
-    """Return a signal as a 16-bit WAV file, scaled to its own peak."""
+    """Return a signal as a 16-bit WAV file of this sampling ``rate``, scaled to its own peak."""
     content = io.BytesIO()
     with wave.open(content, "wb") as file:
         file.setparams((1, 2, rate, 0, "NONE", ""))
@@ -30,7 +30,10 @@ def _scaled(signal: Array) -> Array:
 
 @dataclass(frozen=True)
 class Players:
-    """One labelled player for each signal, scaled to its own peak. Display it in a notebook."""
+    """One labelled player for each signal, scaled to its own peak. Display it in a notebook.
+
+    ``signals`` holds the samples by label, and ``rate`` is their number in a second.
+    """
 
     signals: Mapping[str, ArrayLike]
     rate: int

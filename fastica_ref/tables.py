@@ -24,7 +24,7 @@ def read_channels(
     """Return the named columns of a CSV file, as a DataFrame of shape (channels, samples).
 
     The header may stand below a title, and its letter case is ignored. The separator and the
-    decimal mark are read from the file. An empty cell becomes NaN. Other keywords go to
+    decimal mark are read from the file. An empty cell becomes NaN. Other ``options`` go to
     ``pandas.read_csv``, such as ``sep``, ``skipfooter`` or ``na_values``.
 
     Args:

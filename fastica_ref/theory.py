@@ -18,6 +18,8 @@ def contrast_gap(w: ArrayLike, Z: Data, contrast: ContrastLike = "logcosh") -> A
     r"""Return :math:`\mathrm{E}[G(w^\top z)] - \mathrm{E}[G(\nu)]`.
 
     ``w`` is a unit vector, or a matrix with one in each row.
+
+    ``Z`` is white data or a population, and ``contrast`` is a name or a Contrast.
     """
     G = as_contrast(contrast).G
     z, p = weighted(Z, G)
@@ -28,12 +30,17 @@ def contrast_gap(w: ArrayLike, Z: Data, contrast: ContrastLike = "logcosh") -> A
 
 
 def J_G(w: ArrayLike, Z: Data, contrast: ContrastLike = "logcosh") -> Array:
-    """Return the one-unit contrast (8.1), the square of :func:`contrast_gap`."""
+    """Return the one-unit contrast (8.1), the square of :func:`contrast_gap`.
+
+    ``w``, ``Z`` and ``contrast`` are as they are there.
+    """
     return contrast_gap(w, Z, contrast) ** 2
 
 
 def lambda_(law: Law, contrast: ContrastLike = "logcosh") -> float:
     r"""Return :math:`\lambda = \mathrm{E}[s\,g(s) - g'(s)]` of Table 8.1.
+
+    ``law`` is that of the source s, and ``contrast`` is a name or a Contrast.
 
     >>> from fastica_ref import lambda_, laws
     >>> round(lambda_(laws.uniform(), "logcosh"), 3)
@@ -47,6 +54,8 @@ def c_ij(law_i: Law, law_j: Law, contrast: ContrastLike = "logcosh") -> float:
     r"""Return the constant of (8.4).
 
     Near source :math:`i`, a step turns the ratio :math:`r = q_j / q_i` into :math:`c_{ij}\,r^2`.
+
+    ``law_i`` and ``law_j`` are the laws of the two sources, and ``contrast`` gives g.
     """
     c = as_contrast(contrast)
     if c.d2g is None:
@@ -61,6 +70,8 @@ def kurtosis_recursion(kappa: ArrayLike, q0: ArrayLike, steps: int) -> Array:
     r"""Return the start and ``steps`` normalized iterates of :math:`q_i^+ = \kappa_i q_i^3`.
 
     This is the recursion of Theorem 8.3(a).
+
+    ``kappa`` holds the sources' kurtoses, and ``q0`` is the start.
     """
     kappa, q = _kurtosis_problem(kappa, q0)
     iterates = [q / np.linalg.norm(q)]
@@ -72,6 +83,8 @@ def kurtosis_recursion(kappa: ArrayLike, q0: ArrayLike, steps: int) -> Array:
 
 def kurtosis_limit(kappa: ArrayLike, q0: ArrayLike) -> int:
     """Return the index, from 0, of the source that the kurtosis iteration reaches from q0.
+
+    ``kappa`` holds the sources' kurtoses.
 
     >>> from fastica_ref import kurtosis_limit
     >>> kurtosis_limit([-1.2, 3], [0.8, 0.6])

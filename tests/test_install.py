@@ -6,10 +6,13 @@ import shutil
 import subprocess
 import venv
 import zipfile
+from subprocess import PIPE
 
+import nbformat
 import pytest
 
 from book.layout import ROOT, SITE
+from book.tools.downloads import write_for_colab
 from tests.masters import handout_of, load, new_cell, read_feedback, read_sheet, solved, write_files
 
 pytestmark = pytest.mark.install
@@ -51,8 +54,11 @@ def test_the_sites_wheel_runs_the_readme_and_downloaded_notebooks(python):
     run_notebook("beyond_6_your_data.ipynb")
 
 
-def test_an_install_from_git_runs_the_readme(python):
-    python("pip", "install", "--quiet", f"git+{ROOT.as_uri()}")
+def test_a_notebook_for_colab_installs_from_git_all_that_it_and_the_readme_need(python):
+    book = {"lesson": nbformat.read(ROOT / "notebooks" / "8_3_newton.ipynb", 4)}
+    write_for_colab(book, "zh", python.folder / "zh", ROOT.as_uri())
+    python("pip", "install", "--quiet", "nbconvert", "ipykernel")
+    python("nbconvert", "--execute", "--to", "notebook", "zh/lesson.ipynb")
     python("doctest", ROOT / "README.md")
 
 
@@ -81,12 +87,20 @@ def test_the_wheel_holds_the_package_and_no_grader_or_master():
     assert [name.rpartition("/")[2] for name in names if "licenses" in name] == ["LICENSE"]
 
 
-def test_the_zips_first_command_installs_jupyter_and_all_that_a_notebook_needs(python):
+def test_the_zips_commands_start_jupyter_with_all_that_a_notebook_needs(python, tmp_path):
     with zipfile.ZipFile(DOWNLOADS / "fastica-book.zip") as archive:
         archive.extractall(python.folder.parent)
     (python.folder.parent / "fastica-en").replace(python.folder)
     install, start = map(shlex.split, (python.folder / "README.txt").read_text().splitlines()[-2:])
-    python(*install[2:], "--quiet")
-    python(start[2], "--version")
-    for name in (start[3], "8_3_newton.ipynb"):
+    programs = tmp_path / "env" / "bin"
+    subprocess.run([programs / install[0], *install[1:], "--quiet"], cwd=python.folder, check=True)
+    quietly = ["--no-browser", "--allow-root"]
+    with subprocess.Popen(
+        [programs / start[0], *start[1:], *quietly], cwd=python.folder, stderr=PIPE, text=True
+    ) as server:
+        started = any("is running at" in line for line in server.stderr)
+        server.terminate()
+    assert started
+    for name in (start[3], "8_3_newton.ipynb", "api.ipynb"):
         python("nbconvert", "--execute", "--to", "notebook", name)
+    assert "Algorithm 8.6" in (python.folder / "api.nbconvert.ipynb").read_text("utf-8")

@@ -28,9 +28,33 @@ jobs:
         with:
           name: pdf
           path: book/_build/pdf
+      - uses: actions/upload-artifact@v7
+        with:
+          name: colab
+          path: book/_build/colab
       - uses: actions/upload-pages-artifact@v5
         with:
           path: book/_build/html
+
+  colab: # Colab opens only what is in a repository
+    if: github.event_name == 'push'
+    needs: check
+    runs-on: ubuntu-latest
+    permissions:
+      actions: read
+      contents: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+    steps:
+      - run: gh run download "$GITHUB_RUN_ID" --repo "$GITHUB_REPOSITORY" --name colab
+      - run: |
+          git init --quiet --initial-branch colab
+          git add .
+          git -c user.name="$GITHUB_ACTOR" -c user.email= commit --quiet --message "Notebooks for Colab"
+          gh auth setup-git
+          git push --force "$BOOK_REPOSITORY" colab
+        env:
+          BOOK_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
 
   publish:
     if: github.event_name == 'push'

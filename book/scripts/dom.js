@@ -38,6 +38,11 @@ export function addPlayers(box, sounds) {
   }
 }
 
+/** Mark a script's address with this edition, so that no cached one answers. @param {string} path */
+export function ofThisEdition(path) {
+  return `${path}?v=${document.querySelector("meta[name=edition]")?.getAttribute("content")}`;
+}
+
 /** Have the browser save some text. @param {string} download @param {string} text @param {string} type */
 export function saveFile(download, text, type) {
   const href = URL.createObjectURL(new Blob([text], { type }));

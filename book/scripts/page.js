@@ -3,6 +3,7 @@ import { mountCells } from "./cells/mount.js";
 import { mountFigure } from "./figures/mount.js";
 import { mountLab } from "./labs/mount.js";
 import { playOneAtATime } from "./players.js";
+import { markCurrentSection } from "./reading/contents.js";
 import { saveNotebooks } from "./reading/download.js";
 import { closeDrawersOnChoice } from "./reading/drawers.js";
 import { keepPlace } from "./reading/place.js";
@@ -22,6 +23,7 @@ document.addEventListener("DOMContentLoaded", () => {
   saveNotebooks();
   stackWideTables();
   keepPlace();
+  markCurrentSection();
   playOneAtATime();
   for (const box of document.querySelectorAll("div.movable")) {
     mountFigure(/** @type {HTMLElement} */ (box));

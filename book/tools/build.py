@@ -1,6 +1,7 @@
 """Build the site in every language: python -m book.tools.build"""
 
 import base64
+import hashlib
 import os
 import re
 import shutil
@@ -26,6 +27,7 @@ from .figures import Figures, figures_of
 from .passages import CLAIMS_FILE, INTERFACE, in_language, translation_file
 
 REPOSITORY = os.environ.get("BOOK_REPOSITORY", "").removesuffix("/").removesuffix(".git")
+COLAB = BUILD / "colab"  # the workflow publishes this folder as a branch
 MATHJAX = "sphinx-mathjax-offline/static/mathjax/tex-svg-full.js"
 
 
@@ -56,7 +58,7 @@ def stage(language: str, wheel: Path, script: str) -> Path:
             )
             Figures(language).put_into(notebook, path.stem)
         book[path.stem] = notebook
-        toolbar = staging.toolbar(path.name, words, REPOSITORY)
+        toolbar = staging.toolbar(path.name, words, REPOSITORY, language)
         write_page(notebook, toolbar, path)
     for path in ASSIGNMENTS:
         nbformat.write(handout := student_notebook(path, language), files / path.name)
@@ -77,6 +79,9 @@ def stage(language: str, wheel: Path, script: str) -> Path:
         text = movable.in_page(staging.for_the_site(text), words)
         (folder / path.name).write_text(text, "utf-8")
     downloads.write(book, language, files, words["zip_readme"])
+    if REPOSITORY:
+        lessons = {path.stem: book[path.stem] for path in NOTEBOOKS}
+        downloads.write_for_colab(lessons, language, COLAB / language, REPOSITORY)
 
     contents = yaml.safe_load((BOOK / "_toc.yml").read_text("utf-8"))
     for part in contents["parts"]:
@@ -111,6 +116,9 @@ def configuration(folder: Path, words: dict[str, str]) -> dict[str, Any]:
     }
     sphinx["language"] = LANGUAGES[folder.name].locale
     others = {code: row.name for code, row in LANGUAGES.items() if code != folder.name}
+    sources = sorted(path for path in folder.rglob("*") if path.is_file())
+    content = b"".join(path.read_bytes() for path in [*sources, SITE / "runtime" / "worker.js"])
+    sphinx["html_context"]["edition"] = hashlib.sha256(content).hexdigest()[:8]
     sphinx["html_context"]["other_languages"] = others
     sphinx["html_context"]["words"] = {k: v for k, v in words.items() if k.startswith("page_")}
     return config
@@ -128,7 +136,7 @@ def run_jupyter_book(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    for old in (BUILD / "stage", SITE):
+    for old in (BUILD / "stage", SITE, COLAB):
         shutil.rmtree(old, ignore_errors=True)
     SITE.mkdir(parents=True)
     wheel, script = runtime.install(SITE / "runtime"), scripts.bundle()

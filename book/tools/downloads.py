@@ -21,23 +21,21 @@ FOLD_OR_ANCHORED_LINE = re.compile(r'(?s:<details>.*?</details>)|^(?=(?:- )?<a i
 LINK = re.compile(r"\]\((?!\w+:|downloads/)(?:[\w./]*/)?(?:(\w+)\.(?:ipynb|md))?(?:#([\w-]+))?\)")
 START = """
 
-python -m pip install jupyterlab "./{wheel}[examples]"
-python -m jupyterlab index.ipynb
+python3 -m pip install jupyterlab "./{wheel}[examples]"
+python3 -m jupyterlab index.ipynb
 """
 ZIP_LINK = re.compile(r"\[([^\]]+)\]\(downloads/fastica-book\.zip\)")  # it cannot hold itself
-DIRECTIVES = re.compile(r"(?s)```\{eval-rst\}.*?```")
+DIRECTIVES = re.compile(r"(?s)```\{eval-rst\}(.*?)```")
 
 
 def page_as_notebook(text: str) -> NotebookNode:
     """Return a reference page as a notebook, since Jupyter finds no anchor in a Markdown file."""
-
-    def as_help(directives: re.Match[str]) -> str:
-        names = re.findall(r"auto\w+:: (\S+)", directives[0])
-        return "```python\n" + "".join(f'help("{name}")\n' for name in names) + "```"
-
-    text = DIRECTIVES.sub(as_help, text).replace("](../static/", "](")
-    sections = re.split(r"\n(?=## )", text)
-    cells = [new_markdown_cell(section, id=f"section-{k}") for k, section in enumerate(sections)]
+    cells = []
+    for section in re.split(r"\n(?=## )", text.replace("](../static/", "](")):
+        prose, *directives = DIRECTIVES.split(section)
+        cells.append(new_markdown_cell(prose.strip(), id=f"section-{len(cells)}"))
+        for name in re.findall(r"auto\w+:: (\S+)", "".join(directives)):
+            cells.append(new_code_cell(f'help("{name}")', id=f"help-{len(cells)}"))
     return new_notebook(cells=cells, metadata=KERNEL)
 
 
@@ -98,6 +96,17 @@ def for_jupyter(book: dict[str, NotebookNode], language: str) -> dict[str, Noteb
             )
             notebook.cells.insert(labs[0], new_code_cell(code, id="use-language"))
     return book
+
+
+def write_for_colab(
+    book: dict[str, NotebookNode], language: str, folder: Path, repository: str
+) -> None:
+    """Write notebooks that begin by installing the package, since Colab opens a file alone."""
+    folder.mkdir(parents=True)
+    install = f'%pip install --quiet "fastica-ref[examples] @ git+{repository}"'
+    for stem, notebook in for_jupyter(book, language).items():
+        notebook.cells.insert(0, new_code_cell(install, id="install"))
+        nbformat.write(notebook, folder / f"{stem}.ipynb")
 
 
 def write(book: dict[str, NotebookNode], language: str, downloads: Path, readme: str) -> None:

@@ -1,6 +1,8 @@
 """The Sphinx extension that links references, and gathers previews and the search index."""
 
+import inspect
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +10,12 @@ from bs4 import BeautifulSoup
 from sphinx.application import Sphinx
 
 from ..layout import NOTEBOOKS
-from . import references, search, typesetting
+from . import previews, references, search, typesetting
 from .blocks import Block, numbered_blocks
 from .passages import INTERFACE, english, in_language
+
+# On these buttons, it would hide their own words from a screen reader.
+HIDING_LABEL = re.compile(r"((?:search-button-field|theme-switch-button)[^>]*?)aria-label=")
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
@@ -25,22 +30,36 @@ def setup(app: Sphinx) -> dict[str, bool]:
             references.fill_index(body)
             typesetting.fold_sections(body, words["second_reading"])
             typesetting.let_formulas_wrap(body)
+            for summary in body("summary"):  # so that its own words name it
+                summary.attrs.pop("aria-label", None)
             pages[page] = numbered_blocks(page, body)
             context["body"] = str(body)
 
     def finish(app: Sphinx, error: Exception | None) -> None:
         if not error:
             in_order = {page: pages[page] for page in app.env.collect_relations()}
-            previews = dict(pair for page in pages.values() for pair in references.previews(page))
-            _write_script(app.outdir / "previews.js", "bookPreviews", previews)
+            shown = [pair for page in pages.values() for pair in previews.of_anchors(page)]
+            shown += previews.of_notation(pages)
+            _write_script(app.outdir / "previews.js", "bookPreviews", dict(shown))
             _write_script(app.outdir / "searchindex.js", "bookIndex", search.index(in_order))
-            _translate_theme(app.outdir, Path(app.srcdir).name)
+            _label_theme(app.outdir, words)
 
     app.connect("builder-inited", lambda app: setattr(app.builder, "search", False))
+    app.setup_extension("sphinx.ext.autodoc")
+    app.connect("autodoc-process-signature", _class_signature)
     app.connect("html-page-context", read_page)
     app.connect("build-finished", finish)
     app.set_html_assets_policy("always")  # a preview or an excerpt may bring a formula to any page
     return {"parallel_write_safe": False}
+
+
+def _class_signature(app: Sphinx, kind: str, name: str, thing: Any, *_: Any) -> Any:
+    """Show a class's public arguments. Sphinx would ask the stand-in for scikit-learn."""
+    if kind != "class":
+        return None
+    _, *parameters = inspect.signature(thing.__init__).parameters.values()
+    public = [p.replace(annotation=p.empty) for p in parameters if not p.name.startswith("_")]
+    return str(inspect.Signature(public)), None
 
 
 def _write_script(path: Path, name: str, data: object) -> None:
@@ -49,11 +68,17 @@ def _write_script(path: Path, name: str, data: object) -> None:
     path.write_text(f"var {name} = {content};\n", "utf-8")
 
 
-def _translate_theme(site: Path, language: str) -> None:
-    """Replace the labels that the theme has in English alone."""
-    original, words = english(INTERFACE), in_language(INTERFACE, language)
+def _label_theme(site: Path, words: dict[str, str]) -> None:
+    """Give the theme the labels that it lacks, or has in English alone."""
+    original = english(INTERFACE)
+    lacking = {
+        'id="pst-primary-sidebar"': f'role="complementary" aria-label="{words["title"]}"',
+        '<summary(?=><span class="toctree-toggle")': f'aria-label="{words["contents"]}"',
+    }
     for path in site.rglob("*.html"):
         text = path.read_text("utf-8")
         for key in (key for key in words if key.startswith("theme_")):
             text = text.replace(f'="{original[key]}"', f'="{words[key]}"')
-        path.write_text(text, "utf-8")
+        for place, label in lacking.items():
+            text = re.sub(place, rf"\g<0> {label}", text)
+        path.write_text(HIDING_LABEL.sub(r"\1title=", text), "utf-8")

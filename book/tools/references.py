@@ -1,14 +1,12 @@
-"""Link what the book numbers wherever it is named, and cut out what a link shows on hover."""
+"""Link what the book numbers wherever it is named."""
 
-import copy
 import re
-from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
 from bs4 import BeautifulSoup, NavigableString, Tag
 
-from .blocks import Block, has_class
+from .blocks import has_class
 
 # What stands before a number in each language, by the first word of the anchor.
 KINDS = {
@@ -30,7 +28,6 @@ MENTION = re.compile(
     rf"(?:s\s{NUMBER}(?:(?:,| and| to) {NUMBER})*|\s{NUMBER}(?:(?:、| [和至到与] )8\.\d)*)"
     r"(?P<panel>\([ab]\))?(?: 节)?"
 )
-FULL_STOP = re.compile(r"\.\s*\\(\]|\)|end|tag)")
 NOT_PROSE = {"a", "code", "pre", "script", "summary", "strong", "dt", "h1", "h2", "h3"}
 
 
@@ -86,46 +83,3 @@ def fill_index(body: BeautifulSoup) -> None:
         modules.setdefault(module.removeprefix("fastica_ref."), []).append(link)
     rows = (f"<dt>{module}</dt><dd>{' '.join(links)}</dd>" for module, links in modules.items())
     index.append(BeautifulSoup(f"<dl>{''.join(rows)}</dl>", "html.parser"))
-
-
-def previews(blocks: list[Block]) -> Iterator[tuple[str, str]]:
-    """Yield the address of each anchor on a page, and the HTML of what stands there."""
-    for block in blocks:
-        if block.anchors:
-            parts = [*_statement(block.element), *_exhibit(block)]
-            markup = "".join(_portable(part, block.page) for part in parts)
-            yield from ((f"{block.page}.html#{anchor}", markup) for anchor in block.anchors)
-
-
-def _statement(first: Tag) -> list[Tag]:
-    """Return a whole box, or a block with the formulas and the clauses that complete it."""
-    if has_class(first, "admonition-title") and first.parent:
-        return first.parent(recursive=False)
-    parts = [first]
-    for element in first.find_next_siblings(limit=5):
-        mid_sentence = has_class(parts[-1], "math") and not FULL_STOP.search(parts[-1].text)
-        continues = parts[-1].name in ("h2", "h3") or (mid_sentence and len(parts) > 1)
-        if not (has_class(element, "math") or (continues and element.name == "p")):
-            break
-        parts.append(element)
-    return parts
-
-
-def _exhibit(caption: Block) -> list[Tag]:
-    """Return the figure above a numbered figure's caption, or the table below a table's."""
-    kind = caption.anchors[0].partition("-")[0]
-    if kind == "figure":
-        return caption.element.find_all_previous("img", limit=1)
-    return caption.element.find_all_next("table", limit=1) if kind == "table" else []
-
-
-def _portable(part: Tag, page: str) -> str:
-    """Return an element's HTML as it can stand on any page."""
-    part = copy.copy(part)
-    if part.name in ("h2", "h3"):
-        part.name, part["class"] = "p", "admonition-title"
-    for link in part("a", class_="headerlink"):
-        link.decompose()
-    for element in [part, *part(id=True)]:
-        element.attrs.pop("id", None)
-    return str(part).replace('href="#', f'href="{page}.html#')

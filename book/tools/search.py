@@ -1,4 +1,4 @@
-"""The index that scripts/search.js reads: definitions by name, passages, and synonyms."""
+"""The index that scripts/search reads: definitions by name, passages, and synonyms."""
 
 import re
 import tomllib
@@ -12,8 +12,11 @@ from .blocks import Block, has_class, text_of
 from .references import KINDS
 
 GREEK = {name: chr(code) for name, code in name2codepoint.items() if 0x391 <= code <= 0x3C9}
+SOUGHT_KINDS = KINDS | {"lab": "Lab|实验|动手实验"}
 # When several things have the name that is sought, the higher rank comes first.
 TERM, NUMBERED, TITLE, ANCHOR, FUNCTION = 5, 4, 3, 2, 1
+# By the start of a page's name. Pages that teach come before those that only use or list a word.
+PAGE_WEIGHTS = {"8_7": 0.7, "8_8": 0.8, "8_": 1.1, "hw": 0.6, "api": 0.7, "checked": 0.6, "": 1}
 
 
 def index(pages: dict[str, list[Block]]) -> dict[str, Any]:
@@ -22,9 +25,14 @@ def index(pages: dict[str, list[Block]]) -> dict[str, Any]:
     for page, blocks in pages.items():
         for _, group in groupby((b for b in blocks if b.text), lambda block: block.heading):
             section = list(group)
-            passages = [[_place(b), _with_greek(b.text), _weight(b)] for b in section]
+            passages = [
+                [_place(b), _with_greek(b.text), _weight(b), _in_solution(b)] for b in section
+            ]
             title = _title(pages, section[0])
-            sections.append({"page": f"{page}.html", "title": title, "passages": passages})
+            weight = next(w for start, w in PAGE_WEIGHTS.items() if page.startswith(start))
+            sections.append(
+                {"page": f"{page}.html", "title": title, "weight": weight, "passages": passages}
+            )
     definitions = [*_terms(pages), *_named_places(pages)]
     return {"definitions": definitions, "sections": sections, "synonyms": synonyms()}
 
@@ -59,16 +67,19 @@ def _named_places(pages: dict[str, list[Block]]) -> Iterator[dict[str, Any]]:
     for blocks in pages.values():
         for k, block in enumerate(blocks):
             if block.element.name == "h1":
-                yield _definition(pages, blocks[k:], _place(block), [block.text], TITLE)
+                numbers = re.findall(r"^8\.\d", block.text)
+                names = [f"{word} {n}" for word in KINDS["section"].split("|") for n in numbers]
+                names += [block.text, *(f"{start}{n} 节" for start in ("", "第 ") for n in numbers)]
+                yield _definition(pages, blocks[k:], _place(block), names, TITLE)
             if has_class(block.element, "sig"):
                 path = str(block.element["id"]).split(".")
                 names = [".".join(path[start:]) for start in range(len(path))]
                 yield _definition(pages, blocks[k:], names[0], names, FUNCTION)
             for anchor in block.anchors:
                 kind, _, number = anchor.partition("-")
-                if kind in KINDS and number[:1].isdigit():
+                if kind in SOUGHT_KINDS and number[:1].isdigit():
                     number = number.replace("-", ".")
-                    names = [f"{word} {number}" for word in [kind, *KINDS[kind].split("|")]]
+                    names = [f"{word} {number}" for word in [kind, *SOUGHT_KINDS[kind].split("|")]]
                     names += [number] * (kind == "eq")
                     yield _definition(pages, blocks[k:], anchor, names, NUMBERED)
                 else:
@@ -80,6 +91,7 @@ def _definition(
 ) -> dict[str, Any]:
     """The excerpt is the first of the blocks at the anchor; for a term, the first to name it."""
     near = [b for b in blocks[:12] if b.text and not b.is_heading and b.element.name != "pre"]
+    near = [b for b in near if not _in_solution(b)]
     texts = [_with_greek(block.text) for block in near] or [""]
     words = [name.lower() for name in names if len(name) > 2 or not name.isascii()]
     naming = (k for k, text in enumerate(texts) if any(word in text.lower() for word in words))
@@ -103,8 +115,16 @@ def _place(block: Block) -> str:
 
 def _weight(block: Block) -> float:
     """Headings count most, and prose more than code, formulas, tables and folded answers."""
-    prose = block.element.name == "p" and not block.element.find_parent(["details", "dd"])
-    return 3 if block.is_heading else 1 if prose else 0.3
+    prose = block.element.name == "p" and not block.element.find_parent("dd")
+    return 3 if block.is_heading else 1 if prose and not _in_solution(block) else 0.3
+
+
+def _in_solution(block: Block) -> bool:
+    """The author's own folds, which have no class, hold hints, answers and solutions."""
+    return any(
+        (parent.name == "details" and not parent.get("class")) or has_class(parent, "tag_answer")
+        for parent in block.element.parents
+    )
 
 
 def _with_greek(text: str) -> str:

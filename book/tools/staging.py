@@ -74,7 +74,7 @@ def assignment_toolbar(name: str, words: dict[str, str]) -> str:
     return f'<nav class="toolbar">{link}</nav>'
 
 
-def toolbar(name: str, words: dict[str, str], repository: str) -> str:
+def toolbar(name: str, words: dict[str, str], repository: str, language: str = ORIGINAL) -> str:
     """Return a notebook's links. Those that need a repository appear only if there is one."""
     links = {
         words["download"]: f"downloads/{name}",
@@ -83,9 +83,9 @@ def toolbar(name: str, words: dict[str, str], repository: str) -> str:
     }
     if repository:
         address = f"{repository}/blob/main/notebooks/{name}"
-        if address.startswith("https://github.com/"):
-            colab = address.replace("github.com", "colab.research.google.com/github", 1)
-            links[words["launch"]] = colab
+        if repository.startswith("https://github.com/"):
+            colab = repository.replace("github.com", "colab.research.google.com/github", 1)
+            links[words["launch"]] = f"{colab}/blob/colab/{language}/{name}"
         links[words["source"]] = address
     anchors = (
         f'<a href="{href}"{" download" * href.startswith("downloads/")}>{text}</a>'

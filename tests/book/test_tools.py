@@ -64,7 +64,7 @@ def test_what_must_match(chinese, kind):
 def test_launch_and_source_links_need_a_repository():
     assert "http" not in staging.toolbar("a.ipynb", WORDS, "")
     links = staging.toolbar("a.ipynb", WORDS, "https://github.com/OWNER/NAME")
-    assert "colab.research.google.com/github/OWNER/NAME/blob/main/notebooks/a.ipynb" in links
+    assert "colab.research.google.com/github/OWNER/NAME/blob/colab/en/a.ipynb" in links
     assert "https://github.com/OWNER/NAME/blob/main/notebooks/a.ipynb" in links
 
 

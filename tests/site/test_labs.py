@@ -114,7 +114,7 @@ def test_reading_loads_no_python_and_a_failed_load_can_be_retried(reader):
     reader.page.context.on("request", lambda request: asked.append(request.url))
     reader.open(1)
     assert not [url for url in asked if "pyodide" in url or "worker" in url or ".whl" in url]
-    for file in ("worker.js", "pyodide.asm.wasm.gzip", "numpy-*.whl"):
+    for file in ("worker.js*", "pyodide.asm.wasm.gzip", "numpy-*.whl"):
         reader.page.context.route(f"**/{file}", lambda route: route.fulfill(status=503), times=1)
         assert reader.run(model_answer(1)) == WORDS["lab_load_failed"]
         expect(reader.page.locator(".lab .detail")).to_contain_text(file.split("*")[0])

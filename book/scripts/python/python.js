@@ -1,4 +1,5 @@
 // The page's side of the worker that runs Python.
+import { ofThisEdition } from "../dom.js";
 
 export const RUNTIME = new URL("../runtime/", location.href);
 const STALL_SECONDS = 60; // without a byte, while loading
@@ -67,7 +68,10 @@ class Python extends EventTarget {
   ask(request, seconds, listener) {
     return new Promise((resolve, reject) => {
       const name = this.libraries.join(", ");
-      this.#worker ??= new Worker(new URL("worker.js", RUNTIME), { type: "module", name });
+      this.#worker ??= new Worker(new URL(ofThisEdition("worker.js"), RUNTIME), {
+        type: "module",
+        name,
+      });
       const worker = this.#worker;
       let timer = 0;
       /** @type {Halt["loading"]} */

@@ -1,4 +1,4 @@
-import { add, saveFile } from "../dom.js";
+import { add, ofThisEdition, saveFile } from "../dom.js";
 
 const LINK = /\]\((\w+)\.ipynb(?:#cell-id=(?:at-([\w-]+)|[\w-]+))?\)/g; // see tools/downloads.py
 
@@ -24,7 +24,7 @@ function linkedToSite(notebook, name) {
 export function notebookText(path) {
   return new Promise((resolve, onerror) => {
     const onload = () => resolve(linkedToSite(bookNotebook, path.split("/").at(-1) ?? ""));
-    add(document.head, "script", { src: `_${path}.js`, onload, onerror });
+    add(document.head, "script", { src: ofThisEdition(`_${path}.js`), onload, onerror });
   });
 }
 

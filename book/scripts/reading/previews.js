@@ -8,7 +8,10 @@ const HOVER_DELAY = 250; // ms: long enough to cross the gap between a link and 
 function previewed(target) {
   const link = target instanceof Element && target.closest("article a[href]");
   if (!(link instanceof HTMLAnchorElement) || link.closest("#preview, #search-results")) return;
-  const markup = window.bookPreviews?.[link.href.slice(new URL(".", location.href).href.length)];
+  const previewOf = (/** @type {string} */ address) =>
+    window.bookPreviews?.[new URL(address, location.href).href.split("/").at(-1) ?? ""];
+  // A row of the notation page has one of its own.
+  const markup = previewOf(`#${link.closest("tr")?.id}`) ?? previewOf(link.href);
   return markup ? { link, markup } : undefined;
 }
 

@@ -12,11 +12,15 @@ export function enlargeFigures(article, words) {
   add(dialog, "p", { textContent: words.page_pan });
   dialog.addEventListener("click", () => dialog.close());
   dialog.addEventListener("keydown", (event) => event.stopPropagation()); // arrows would turn the page
+  // An open figure is a step in the history, so that Back closes it.
+  addEventListener("popstate", () => dialog.close());
+  dialog.addEventListener("close", () => history.state === "enlarged" && history.back());
   for (const image of article.querySelectorAll("img")) {
     if (image.closest(".lab")) continue;
     const button = addButton(article, "", () => {
       Object.assign(large, { src: image.src, alt: image.alt });
       dialog.showModal();
+      history.pushState("enlarged", "");
     });
     button.className = "enlarge";
     image.replaceWith(button);

@@ -56,11 +56,11 @@ export function mountSearch(list, words) {
   const status = hits.length ? words.page_found : words.page_nothing_found;
   document.getElementById("search-status")?.append(fill(status, { query, count: hits.length }));
   const sought = new RegExp(found.map(patternOf).join("|"), "g");
-  for (const { href, title, text, phrase } of hits) {
+  for (const { href, title, text, phrase, solution } of hits) {
     const item = add(list, "li", { className: "tex2jax_ignore" });
     addExcerpt(add(item, "a", { href }), title, sought);
     if (phrase) addExcerpt(add(item, "p", { className: "phrase" }), phrase, sought);
-    addExcerpt(add(item, "p"), text, sought);
+    addExcerpt(add(item, "p"), solution ? words.page_in_solution : text, sought);
   }
   typeset(list);
 }

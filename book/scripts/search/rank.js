@@ -1,15 +1,19 @@
 // What a query finds: first the things that have its name, then the best passage of each section.
-import { fold, literal, patternOf, readings, wordsOf } from "./words.js";
+import { respelt } from "./spelling.js";
+import { fold, literal, patternOf, piecesOf, readings, wordsOf } from "./words.js";
 
 /**
- * @typedef {{href: string, title: string, text: string, phrase?: string}} Hit
+ * @typedef {{href: string, title: string, text: string, phrase?: string, solution?: boolean}} Hit
+ * @typedef {[id: string, text: string, weight: number, inSolution: boolean]} Passage
  * @typedef {object} Index As tools/search.py writes it.
  * @property {(Hit & {names: string[], rank: number})[]} definitions
- * @property {{page: string, title: string, passages: [string, string, number][]}[]} sections
+ * @property {{page: string, title: string, weight: number, passages: Passage[]}[]} sections
  * @property {[string, string][]} synonyms
  */
 
-const NEAR_NAMES = 4; // more of them would push the prose off the screen
+const NEAR_NAMES = 1; // more of them would push the prose out of the first three
+const SATURATION = 1.2; // BM25's usual k1
+const WEAKEST = 0.25; // of the best section's score: those below hold only a stray word
 
 /**
  * Return the things that have a score, the best first. Ties keep the order of the book.
@@ -40,35 +44,42 @@ function byName({ definitions }, queries) {
 }
 
 /**
- * A passage must hold each word of one query, or leave some of them to its section's title.
+ * Rank sections much as BM25 does: a rare word counts more, and each repeat less. A title that
+ * holds a word, and a passage that holds the whole phrase, add to that.
  * @param {Index} index
  * @param {string[][]} queries
  */
 function byText({ sections }, queries) {
-  const sought = queries.map((words) => ({
-    each: words.map((word) => new RegExp(patternOf(word))),
-    phrase: new RegExp(words.map(patternOf).join(" *")),
-  }));
-  /** @type {(text: string, title: string) => number} */
-  const closeness = (text, title) =>
-    Math.max(
-      ...sought.map(({ each, phrase }) => {
-        if (phrase.test(text)) return 3;
-        const lacking = each.filter((word) => !word.test(text));
-        return Number(lacking.length < each.length && lacking.every((word) => word.test(title)));
-      }),
+  const texts = sections.map(({ passages }) => passages.map(([, text]) => fold(text)));
+  /** For each section, how strongly each passage holds a pattern. @param {string} source */
+  const strengths = (source) => {
+    const pattern = new RegExp(source);
+    const each = sections.map(({ passages }, s) =>
+      passages.map(([, , weight], k) => weight * Number(pattern.test(texts[s][k]))),
     );
-  const hits = sections.map(({ page, title, passages }) => {
-    const found = bestFirst(
-      passages.map(([id, text, weight], k) => {
-        const excerpt = weight > 1 ? (passages[k + 1]?.[1] ?? text) : text; // a heading's prose
-        return { id, text: excerpt, score: weight * closeness(fold(text), fold(title)) };
-      }),
-    );
-    const score = found.reduce((sum, passage, k) => sum + passage.score / (k + 1), 0);
-    return { href: `${page}#${found[0]?.id}`, title, text: found[0]?.text, score };
+    const holders = each.filter((row) => row.some(Boolean)).length;
+    return { pattern, each, rarity: Math.log(1 + sections.length / (holders + 1)) };
+  };
+  const sum = (/** @type {number[]} */ values) => values.reduce((a, b) => a + b, 0);
+  const sought = queries.map((words) => {
+    const pieces = words.flatMap(piecesOf).map(patternOf);
+    return [...pieces, words.map(patternOf).join(" *")].map(strengths);
   });
-  return bestFirst(hits);
+  const hits = sections.flatMap(({ page, title, weight, passages }, s) =>
+    sought.map((terms) => {
+      const merits = terms.map(({ pattern, each, rarity }) => {
+        const count = sum(each[s]);
+        return rarity * (count / (count + SATURATION) + Number(pattern.test(fold(title))) / 2);
+      });
+      const held = passages.map((_, k) => sum(terms.map((term) => term.rarity * term.each[s][k])));
+      const k = held.indexOf(Math.max(...held));
+      const [, text, , solution] = passages[k || 1] ?? passages[0]; // a heading shows its prose
+      const score = (weight * sum(merits)) / sum(terms.map((term) => term.rarity));
+      return { href: `${page}#${passages[k][0]}`, title, text, solution, score };
+    }),
+  );
+  const ranked = bestFirst(hits);
+  return ranked.filter(({ score }) => score > WEAKEST * ranked[0].score);
 }
 
 /**
@@ -77,18 +88,16 @@ function byText({ sections }, queries) {
  * @returns {{hits: Hit[], words: string[]}}
  */
 export function lookUp(index, query) {
-  /** @param {string[][]} queries */
-  const find = (queries) => {
-    const all = queries.length ? [...byName(index, queries), ...byText(index, queries)] : [];
-    const hits = all.filter((hit, k) => all.findIndex(({ href }) => href === hit.href) === k);
-    return { hits, words: queries.flat() };
-  };
-  const queries = readings(query, index.synonyms);
-  const whole = find(queries);
-  if (whole.hits.length) return whole;
-  // Chinese has no spaces, so a question may be one long word.
-  const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
-  const cut = (/** @type {string} */ word) =>
-    /\p{Script=Han}/u.test(word) ? [...segmenter.segment(word)].map((part) => part.segment) : word;
-  return find(queries.map((words) => words.flatMap(cut)));
+  const prose = index.sections.flatMap(({ passages }) => passages.map(([, text]) => text));
+  const known = fold([...prose, ...index.synonyms.flat()].join(" "));
+  const queries = readings(respelt(query.normalize("NFKC"), known), index.synonyms);
+  if (!queries.length) return { hits: [], words: [] };
+  const named = byName(index, queries).filter(isFirstWith("href"));
+  const hits = [...named, ...byText(index, queries).filter(isFirstWith("title"))];
+  return { hits: hits.filter(isFirstWith("href")), words: queries.flat() };
 }
+
+/** @param {"href" | "title"} key */
+const isFirstWith =
+  (key) => (/** @type {Hit} */ hit, /** @type {number} */ k, /** @type {Hit[]} */ all) =>
+    all.findIndex((other) => other[key] === hit[key]) === k;

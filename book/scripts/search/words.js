@@ -1,7 +1,7 @@
 // How a query is read. Folding keeps a text's length, so a match's place holds in the original.
 
 const QUESTION_WORDS =
-  /\b(what|how|why|is|are|do|does|i|to|the|an?|of|define|definition)\b|什么是|是什么|为什么|的定义|如何|怎样|怎么/gi;
+  /\b(what|how|why|when|which|is|are|do|does|can|can't|should|i|my|to|the|an?|of|in|for|with|and|vs|versus|define|definition)\b|什么是|是什么|为什么|的定义|如何|怎样|怎么|[的吗呢]/gi;
 
 /** @param {string} text */
 export function fold(text) {
@@ -36,6 +36,17 @@ export function readings(query, synonyms) {
     }
   }
   return [...found].map(wordsOf).filter((words) => words.length);
+}
+
+/**
+ * Return the pieces by which a word is sought. Chinese has no spaces, so it is sought by its
+ * characters and their pairs, which also forgives a wrong character.
+ * @param {string} word
+ */
+export function piecesOf(word) {
+  if (!/\p{Script=Han}/u.test(word)) return [word];
+  const characters = [...word];
+  return [...characters, ...characters.slice(1).map((second, k) => characters[k] + second)];
 }
 
 /** @param {string} text */
