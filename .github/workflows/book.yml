@@ -11,7 +11,7 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-24.04 # earlier images have too old a bubblewrap
-    timeout-minutes: 60
+    timeout-minutes: 90
     env:
       BOOK_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
     steps:

@@ -30,7 +30,7 @@ DIRECTIVES = re.compile(r"(?s)```\{eval-rst\}(.*?)```")
 
 def page_as_notebook(text: str) -> NotebookNode:
     """Return a reference page as a notebook, since Jupyter finds no anchor in a Markdown file."""
-    cells = []
+    cells: list[NotebookNode] = []
     for section in re.split(r"\n(?=## )", text.replace("](../static/", "](")):
         prose, *directives = DIRECTIVES.split(section)
         cells.append(new_markdown_cell(prose.strip(), id=f"section-{len(cells)}"))

@@ -15,7 +15,7 @@ from .blocks import Block, numbered_blocks
 from .passages import INTERFACE, english, in_language
 
 # On these buttons, it would hide their own words from a screen reader.
-HIDING_LABEL = re.compile(r"((?:search-button-field|theme-switch-button)[^>]*?)aria-label=")
+HIDING_LABEL = re.compile(r'((?:search-button-field|theme-switch-button)[^>]*?)aria-label="[^"]*"')
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
@@ -57,7 +57,7 @@ def _class_signature(app: Sphinx, kind: str, name: str, thing: Any, *_: Any) -> 
     """Show a class's public arguments. Sphinx would ask the stand-in for scikit-learn."""
     if kind != "class":
         return None
-    _, *parameters = inspect.signature(thing.__init__).parameters.values()
+    parameters = list(inspect.signature(thing.__init__).parameters.values())[1:]
     public = [p.replace(annotation=p.empty) for p in parameters if not p.name.startswith("_")]
     return str(inspect.Signature(public)), None
 
@@ -81,4 +81,4 @@ def _label_theme(site: Path, words: dict[str, str]) -> None:
             text = text.replace(f'="{original[key]}"', f'="{words[key]}"')
         for place, label in lacking.items():
             text = re.sub(place, rf"\g<0> {label}", text)
-        path.write_text(HIDING_LABEL.sub(r"\1title=", text), "utf-8")
+        path.write_text(HIDING_LABEL.sub(r"\1", text), "utf-8")

@@ -5,7 +5,7 @@ import copy
 import pytest
 from playwright.sync_api import expect
 
-from book.layout import SITE
+from book.layout import ASSIGNMENTS, SITE
 from fastica_class.cli import main
 from fastica_ref._languages import LANGUAGES
 from fastica_ref.classroom.hints import hint
@@ -82,6 +82,11 @@ def test_solved_in_the_page_it_earns_full_marks(served, origin, tmp_path, name, 
 def test_the_page_holds_no_secret(name, language):
     page = (SITE / language / f"{name}.html").read_text("utf-8")
     assert [line for line in [*secrets_of(name), "secret_rng", "SOLUTION"] if line in page] == []
+
+
+@pytest.mark.parametrize("path", ASSIGNMENTS, ids=lambda path: path.stem)
+def test_an_experiments_figure_shows_without_any_download(visit, path):
+    expect(visit(f"en/{path.stem}.html").locator(".cell_output img").last).to_be_visible()
 
 
 def test_work_moves_between_computers_and_languages_and_nothing_runs(served, origin):

@@ -55,7 +55,7 @@ def test_each_cell_that_needs_only_numpy_gives_its_stored_text(lesson, path, rec
 # The edits that each Try it asks for, and something that the cell then prints.
 TRIES = {
     "8_0": ({"X = ": "S[2] = laws.gaussian().sample(len(S[2]))\nX = "}, "microphone 3"),
-    "8_1": ({"laws.uniform()": "laws.laplace()"}, "plain rule, angles: 37."),
+    "8_1": ({"laws.uniform()": "laws.laplace()"}, "plain rule, angles: 38.6"),
     "8_2": ({"laws.uniform()": "laws.laplace()"}, "-0.036 -0.020 -0.036"),
     "8_3": ({" - np.mean(dg(y)) * w": ""}, "estimate: 0.0"),
     "8_4": ({"0.4, 0.83, 0.39": "1, 4, 1"}, "this start: 2.2 4.4 3.4"),

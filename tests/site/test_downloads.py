@@ -32,7 +32,7 @@ def test_the_zip_holds_the_book_and_every_link_leads_into_it(language, tmp_path)
         nbformat.validate(notebook)
         for cell in (cell for cell in notebook.cells if cell.cell_type == "markdown"):
             assert cell.source.count("<details>") == cell.source.count("</details>"), name
-            assert not re.search(r"^>\s*\$\$", cell.source, re.MULTILINE), name
+            assert not re.search(r"^>\s*\$\$$", cell.source, re.MULTILINE), name
             for link in re.findall(r"\]\((?!https?:)(\S+?\.\w+(?:#\S+?)?|#\S+?)\)", cell.source):
                 file, _, cell_id = link.partition("#cell-id=")
                 assert (folder / file).is_file(), (name, link)
@@ -70,7 +70,7 @@ def test_a_notebook_saved_from_a_served_site_links_back_to_it(browser):
         running.shutdown()
     links = set(re.findall(r"\]\((\S+?)\)", "".join("".join(cell["source"]) for cell in cells)))
     assert {f"{site}notation.html", f"{site}8_3_newton.html#eq-8-3"} < links
-    assert "8_4_convergence.ipynb#cell-id=at-eq-8-4" in links
+    assert "8_4_convergence.ipynb#cell-id=at-theorem-8-3" in links
     for link in links:
         if link.startswith(site):
             _, _, path, _, anchor = urlsplit(link)

@@ -97,7 +97,7 @@ def test_answers_stay_hidden_after_run_all(unzipped):
     page.get_by_text(re.compile(r"\| Idle")).wait_for()
     for item in ["Edit", "Clear Outputs of All Cells", "Run", "Run All Cells"]:
         page.locator(".lm-MenuBar, .lm-Menu").get_by_text(item, exact=True).click(timeout=20_000)
-    last = page.locator(".jp-CodeCell .jp-InputPrompt").last
+    last = page.locator(".jp-CodeCell .jp-InputArea-prompt").last
     expect(last).to_have_text(re.compile(r"\d"), timeout=SLOW)
     expect(page.locator("[data-mime-type$='stderr']")).to_have_count(0)
     expect_no_answer()

@@ -135,7 +135,7 @@ def test_a_figure_can_be_enlarged(visit):
 
 
 def test_code_that_scrolls_shows_it(visit):
-    code = visit(PROOF).locator(".cell_input pre").first
+    code = visit(PROOF).locator(".tag_id-three-sounds .cell_input pre")
     assert code.evaluate("pre => pre.scrollWidth > pre.clientWidth")
     code.evaluate("pre => pre.style.setProperty('-webkit-text-fill-color', 'transparent')")
     picture = Image.open(io.BytesIO(code.screenshot())).convert("L")

@@ -72,6 +72,7 @@ async function start() {
 }
 
 const started = start();
+started.catch(() => {}); // the first request reports it
 
 self.onmessage = async ({ data: request }) => {
   let failure = "lab_load_failed";
