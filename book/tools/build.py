@@ -67,7 +67,7 @@ def stage(language: str, wheel: Path, script: str) -> Path:
         # Written answers interpret the experiments, whose figures must show with no download.
         given = {c.id: c for c in nbformat.read(path, as_version=4).cells if "alt" in c.metadata}
         for cell in (cell for cell in handout.cells if cell.id in given):
-            cell.outputs = given[cell.id].outputs
+            cell.outputs, cell.metadata["alt"] = given[cell.id].outputs, words["experiment_figure"]
         write_page(handout, staging.assignment_toolbar(path.name, words), path)
         nbformat.write(read_master(path, language), files / "solutions" / path.name)
     # The home page's picture is the prelude's first figure.

@@ -31,10 +31,10 @@ def let_formulas_wrap(body: BeautifulSoup) -> None:
         if BREAK not in formula.text or not (parts := DISPLAY.fullmatch(formula.text)):
             continue
         formula.clear()
-        formula["class"] = [*formula.get_attribute_list("class"), "wrapping"]  # type: ignore[assignment]
+        formula.get_attribute_list("class").append("wrapping")
         formula.append(pieces := body.new_tag("div"))
-        for tex in parts["tex"].split(BREAK):
-            # The empty group keeps the space beside an operator that begins a piece.
-            pieces.append(body.new_tag("span", string=rf"\(\displaystyle {{}}{tex.strip()}\)"))
+        # An empty group keeps the space beside an operator that follows a break.
+        for tex in parts["tex"].replace(BREAK, BREAK + "{}").split(BREAK):
+            pieces.append(body.new_tag("span", string=rf"\(\displaystyle {tex.strip()}\)"))
         if parts["tag"]:
             formula.append(body.new_tag("span", string=rf"\(({parts['tag']})\)"))

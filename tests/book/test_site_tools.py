@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 
-from book.tools import downloads, figures, references, relabel
+from book.tools import downloads, figures, previews, references, relabel
 from book.tools.blocks import numbered_blocks
 from book.tools.refresh import refresh
 
@@ -46,7 +46,7 @@ def test_a_preview_holds_its_whole_sentence_and_no_more():
     page = f'<p><a id="x"></a></p><p>Let</p>{formula}<p>as <a href="#y">here</a>.</p><p>Next.</p>'
     blocks = numbered_blocks("a", BeautifulSoup(page, "html.parser"))
     expected = f'<p>Let</p>{formula}<p>as <a href="a.html#y">here</a>.</p>'
-    assert dict(references.previews(blocks)) == {"a.html#x": expected}
+    assert dict(previews.of_anchors(blocks)) == {"a.html#x": expected}
 
 
 def test_a_download_is_cut_at_anchors_but_not_inside_a_fold():

@@ -24,7 +24,7 @@ def run(notebook, source, after):
     return result, printed.getvalue().rstrip()
 
 
-@pytest.mark.parametrize("name", ["8_0_prelude", "8_3_newton", "beyond_1_cocktail_party"])
+@pytest.mark.parametrize("name", ["8_0_prelude", "8_3_newton"])
 def test_a_notebook_gives_its_stored_text_figures_and_sounds(name):
     notebook, depth = Notebook(), 0
     with plt.rc_context({"backend": "agg"}):

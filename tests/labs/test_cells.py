@@ -68,7 +68,7 @@ def test_the_text_states_what_the_judges_use():
     (choice, k), (party, _) = PLACES[-2:]
     task = choice.cells[k - 1].source
     assert f"as far as {separation.OUTLIERS[-1]} standard" in task
-    assert f"under {separation.TARGET}." in task
+    assert f"under {separation.TARGET} " in task
     assert any(f"np.array({separation.MIXING.tolist()})" in cell.source for cell in party.cells)
 
 

@@ -77,6 +77,7 @@ def test_links_open_at_their_place(unzipped):
     expect(formula).to_be_visible()
     assert not formula.locator("mjx-c.mjx-c3E, mjx-merror").count()  # no ">" from a block quote
     follow(page, "(8.3)", "8_3_newton", "eq-8-3")
+    page.locator(".lm-TabBar-tab", has_text="8_4_convergence").click()
     follow(page, "notation page", "notation")
     follow(page, "Global matrix", "8_0_prelude", "global-matrix")
 
