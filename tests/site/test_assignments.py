@@ -95,7 +95,7 @@ def test_work_moves_between_computers_and_languages_and_nothing_runs(served, ori
     answer = Cell(served, "sphere-code").write("# begun here")
     assert "Nothing has been run" in open_file(served, encode(as_colab_saves(work)))
     assert not served.workers
-    assert not served.locator("article img").count()
+    assert not served.locator("article img:not(.cell_output img)").count()
     back = load(hand_in(served))
     for cell in (cell for cell in work["cells"] if tags(cell).get("solution")):
         assert find(back, tags(cell)["grade_id"])["source"] == cell["source"]

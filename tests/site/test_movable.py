@@ -64,7 +64,9 @@ def test_a_figure_fits_a_phone_and_survives_back(visit, language, kind):
 
     seen = [state()]
     for control in figure.locator("input, select").all():
-        far = "(i) => (i.selectedIndex > 0 || i.value === i.max ? 'Home' : 'End')"
+        far = """(i) => i.type === 'range'
+            ? (i.value === i.max ? 'Home' : 'End')
+            : (i.selectedIndex ? 'ArrowUp' : 'ArrowDown')"""
         control.press(control.evaluate(far))
         seen.append(state())
         assert seen[-1][1] != seen[-2][1]
