@@ -56,7 +56,9 @@ def test_the_sites_wheel_runs_the_readme_and_downloaded_notebooks(python):
 
 def test_a_notebook_for_colab_installs_from_git_all_that_it_and_the_readme_need(python):
     book = {"lesson": nbformat.read(ROOT / "notebooks" / "8_3_newton.ipynb", 4)}
-    write_for_colab(book, "zh", python.folder / "zh", ROOT.as_uri())
+    write_for_colab(
+        book, "zh", python.folder / "zh", f"file://localhost{ROOT}"
+    )  # older pips need a host
     python("pip", "install", "--quiet", "nbconvert", "ipykernel")
     python("nbconvert", "--execute", "--to", "notebook", "zh/lesson.ipynb")
     python("doctest", ROOT / "README.md")
