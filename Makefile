@@ -15,6 +15,9 @@ book: $(call needs,book)
 read: book
 	$(PY) -m book.tools.read $(PORT)
 
+# The two workers fill the cores already, so more threads would only wait for each other.
+test: export OMP_NUM_THREADS = 1
+test: export OPENBLAS_NUM_THREADS = 1
 test: $(call needs,test)
 	$(PYTEST) --ignore tests/site
 
