@@ -7,6 +7,7 @@ import pytest
 
 from book.layout import NOTEBOOKS
 from book.tools import labs, passages, staging
+from fastica_ref import datasets
 from fastica_ref.classroom.labs import page, separation
 from fastica_ref.classroom.labs.script import model_answer
 from fastica_ref.classroom.labs.syllabus import LABS
@@ -69,7 +70,8 @@ def test_the_text_states_what_the_judges_use():
     task = choice.cells[k - 1].source
     assert f"as far as {separation.OUTLIERS[-1]} standard" in task
     assert f"under {separation.TARGET} " in task
-    assert any(f"np.array({separation.MIXING.tolist()})" in cell.source for cell in party.cells)
+    _, mixing, _ = datasets.trio()
+    assert any(f"np.array({mixing.tolist()})" in cell.source for cell in party.cells)
 
 
 def test_the_page_shows_only_the_functions():

@@ -17,7 +17,6 @@ from .problems import cube, flat_and_peaked
 OUTLIERS = (0, 5, 10, 15)  # in standard deviations
 TARGET = 0.1  # the Amari error that the lab's text asks for
 SEPARATED = 20  # dB: the others have a hundredth of the power. The standard contrasts pass 30.
-MIXING = np.array([[0.7, 1.0, 0.8], [0.6, -0.8, 1.0], [-0.8, 0.9, 0.5]])  # that of the notebook
 SOUNDS = ("voice", "tune", "drums")
 MOST_PLAYED = 12
 
@@ -74,8 +73,8 @@ def _error(attempt: Attempt, g: Answer, size: float) -> float:
 
 def party(attempt: Attempt) -> None:
     """Play the estimates after each step, and score them against the true sounds."""
-    S, rate = datasets.party()
-    X = MIXING @ S
+    S, A, rate = datasets.trio()
+    X = A @ S
     steps = attempt.ask("unmix_steps", X)
     require(steps is not None, "no-return")
     require(isinstance(steps, list | tuple) and len(steps) > 0, "lab-list-of-steps")
