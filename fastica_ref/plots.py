@@ -68,7 +68,7 @@ def panels(columns: int = 1, rows: int = 1, height: float = 3.2, **options: Any)
 
 def circle(angles: ArrayLike) -> Array:
     """Return the unit vector at an angle in degrees, or one row for each of several angles."""
-    radians = np.radians(angles)
+    radians = np.radians(np.asarray(angles))
     return np.stack([np.cos(radians), np.sin(radians)], axis=-1)
 
 
@@ -116,7 +116,8 @@ def arrows(ax: Axes, W: ArrayLike, length: float = 3, colour: str = COLOURS[1]) 
 
 def histogram(ax: Axes, y: ArrayLike, title: str = "") -> None:
     """On ``ax``, draw the density of a white ``y`` over the Gaussian's, under a ``title``."""
-    ax.stairs(*np.histogram(y, np.linspace(-4, 4, 42), density=True), fill=True, alpha=0.6)
+    density, edges = np.histogram(np.asarray(y), np.linspace(-4, 4, 42), density=True)
+    ax.stairs(density, edges, fill=True, alpha=0.6)
     u = np.linspace(-4, 4, 161)
     ax.plot(u, np.exp(-u * u / 2) / np.sqrt(2 * np.pi), "--", color=GREY)
     ax.set(title=title, xlabel="$y$", ylabel="density")
@@ -132,7 +133,7 @@ def convergence(
     from matplotlib.ticker import MaxNLocator
 
     for (label, error), marker in zip(errors.items(), MARKERS):
-        shown = np.maximum(np.abs(error), floor)
+        shown = np.maximum(np.abs(np.asarray(error)), floor)
         ax.semilogy(first + np.arange(len(shown)), shown, marker=marker, label=label)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, nbins=8))
     ax.set(xlabel="step", ylabel=ylabel)
@@ -246,7 +247,7 @@ def scalp(ax: Axes, labels: Sequence[str], values: ArrayLike, title: str = "") -
         outwards = min(number, 1) if abs(row) == 4 else (number + 1) // 2 / 4
         rim = 4 * circle(18 * row) * [(-1) ** number, 1]
         places.append((1 - outwards) * np.array([0, row]) + outwards * rim)
-    peak = np.abs(values).max()
+    peak = np.abs(np.asarray(values)).max()
     colours = {"c": np.asarray(values) / peak, "cmap": "RdBu_r", "vmin": -1, "vmax": 1}
     x, y = np.transpose(places)
     ax.scatter(x, y, s=90, edgecolors=GREY, linewidths=0.4, **colours)

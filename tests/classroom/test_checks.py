@@ -78,9 +78,25 @@ def test_a_wrong_answer_gets_its_hint_and_fails_under_every_seed(part, old, new,
         visible(part, namespace[part])
     assert caught.value.key == key
     assert str(caught.value).startswith(hints.HINTS[key])
+    for seed in range(3):
+        with pytest.raises(checks.Mistake) as caught:
+            visible(part, otherwise_rounded(namespace[part], np.random.default_rng(seed)))
+        assert caught.value.key == key
     for seed in SEEDS:
         with pytest.raises(checks.Mistake):
             hidden(part, namespace[part], seed)
+
+
+def otherwise_rounded(answer, rng):
+    """Nudge the last digits of what an answer is given, as another machine's sums would."""
+
+    def nudged(value):
+        if inspect.isfunction(value):
+            return lambda *arguments: nudged(value(*arguments))
+        floats = isinstance(value, np.ndarray) and value.dtype.kind == "f"
+        return value * (1 + 1e-15 * rng.standard_normal(value.shape)) if floats else value
+
+    return lambda *arguments: answer(*map(nudged, arguments))
 
 
 @pytest.mark.parametrize("part", OLD_TESTS)

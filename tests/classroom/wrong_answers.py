@@ -93,7 +93,7 @@ SLIPS = [
     ("deflate", "range(n_steps)", "range(n_steps + 1)", "starts-and-steps"),
     ("deflate", "return rows", "return rows[::-1]", "starts-and-steps"),
     ("deflate_best", "in starts:", "in starts[:1]:", "not-the-best"),
-    ("deflate_best", "project_out(start, rows)", "start", "same-source"),
+    ("deflate_best", "project_out(start, rows)", "start", "starts-and-steps"),
     ("deflate_best", "update(w), rows", "update(w), []", "same-source"),
     ("deflate_best", "range(n_steps)", "range(20)", "starts-and-steps"),
     ("decorrelate", "row @ C @ b", "row @ b", "plain-inner-product"),

@@ -110,7 +110,7 @@ def check_skew_winner(answer: Answer, rng: Generator, n: int) -> None:
     rivals: dict[str, list[np.intp]] = {}
     while len(got) < 30:
         chances = rng.uniform(0.03, 0.4, n)
-        two_valued = [laws.discrete([0, rng.choice([-1, 1])], [1 - p, p]) for p in chances]
+        two_valued = [laws.discrete([0, int(rng.choice([-1, 1]))], [1 - p, p]) for p in chances]
         skew, q = np.array([law.moment(3) for law in two_valued]), unit(rng.standard_normal(n))
         end = np.abs(one_unit(population(two_valued), "skew", q, tol=None, max_iter=7).W)
         if end.max() < 0.9999:  # the task promises that there are no ties

@@ -118,7 +118,8 @@ def check_deflate_best(answer: Answer, rng: Generator, n: int) -> None:
     def score(w: Array) -> float:
         return float(w @ N @ w) - 4  # negative, so that a search cannot begin at zero
 
-    for steps in (1, 2):
+    # Two first: after one step, a start that was not projected leaves only rounding to normalize.
+    for steps in (2, 1):
         W = numbers(call(answer, lambda w: M @ w, score, starts, steps), (n, n))
         require(close(np.linalg.norm(W, axis=1), 1), "not-unit")
         require(close(W @ W.T, np.eye(n), 1e-3), "same-source")
@@ -184,8 +185,8 @@ def check_symmetric_mixed(answer: Answer, rng: Generator, n: int) -> None:
         last = min([30, *np.flatnonzero(worst < tol) + 1])
         W, steps = run(tol, 30)
         if steps != last:
-            suspects = {"sign-flips": steps == 30, "step-count": same_lines(W, path[last], 1e-6)}
-            blame(suspects, "every-row", steps, last)
+            miscounted = same_lines(W, path[last], 1e-6)
+            blame({"sign-flips": steps == 30, "step-count": miscounted}, "every-row", steps, last)
         require(same_lines(W, path[last]), "old-iterate")
 
 

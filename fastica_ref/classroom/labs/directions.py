@@ -6,10 +6,11 @@ Each judge first draws what the reader's code did, and only then asks whether it
 import numpy as np
 
 from ..._types import Array
+from ...plots import circle
 from ...whitening import whiten
 from ..judging import blame, close, numbers, require, unit
 from .attempt import Attempt, array
-from .drawing import BLUE, COLOURS, GREY, ORANGE, Picture, circle, cloud, ticks, word
+from .drawing import BLUE, COLOURS, GREY, ORANGE, Picture, cloud, ticks, word
 from .problems import TILT, flat_and_peaked, square, tilted
 
 WHITE = 1e-2  # allows a variance over T or over T - 1

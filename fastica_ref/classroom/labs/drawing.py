@@ -19,11 +19,6 @@ def word(key: str) -> str:
     return hint(f"lab-word-{key}")
 
 
-def circle(degrees: ArrayLike) -> Array:
-    """Return the unit vector at an angle, or a row for each of several angles."""
-    return np.stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], axis=-1)
-
-
 class Picture:
     """One framed panel. What falls outside its limits is cut off."""
 
@@ -93,7 +88,7 @@ class Picture:
 
 def ticks(values: ArrayLike, least: float) -> list[float]:
     """Return round ticks about zero that hold the values, and reach at least ``least``."""
-    reach = float(np.clip(np.abs(values).max(), least, 1e300))
+    reach = float(np.clip(np.abs(np.asarray(values)).max(), least, 1e300))
     decade = 10 ** np.floor(np.log10(reach))
     limit = float(next(k * decade for k in (1, 2, 3, 4, 6, 8, 10) if k * decade >= 0.999 * reach))
     return [-limit, -limit / 2, 0, limit / 2, limit]

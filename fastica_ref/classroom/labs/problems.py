@@ -4,8 +4,8 @@ import numpy as np
 
 from ... import laws
 from ..._types import Array
+from ...plots import circle
 from ...whitening import whiten
-from .drawing import circle
 
 TILT = 25  # degrees from the first axis to the first source
 

@@ -7,11 +7,12 @@ import numpy as np
 from ... import datasets
 from ..._types import Array
 from ...metrics import amari_index
+from ...plots import circle
 from ...sound import wav_bytes
 from ...whitening import whiten
 from ..judging import Answer, blame, close, numbers, pair, require, same_lines
 from .attempt import Attempt, array
-from .drawing import BLUE, COLOURS, GREY, ORANGE, Picture, by_step, circle, ticks, word
+from .drawing import BLUE, COLOURS, GREY, ORANGE, Picture, by_step, ticks, word
 from .problems import cube, flat_and_peaked
 
 OUTLIERS = (0, 5, 10, 15)  # in standard deviations

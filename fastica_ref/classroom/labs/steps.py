@@ -5,11 +5,12 @@ import numpy as np
 from ..._types import Array
 from ...iterations import one_unit, update
 from ...orthogonalization import orthogonalize
+from ...plots import circle
 from ...theory import kurtosis_limit
 from ...whitening import whiten
 from ..judging import blame, close, numbers, require, same_lines, unit
 from .attempt import Attempt, array
-from .drawing import BLUE, COLOURS, GREY, ORANGE, Picture, by_step, circle, iterates, ticks, word
+from .drawing import BLUE, COLOURS, GREY, ORANGE, Picture, by_step, iterates, ticks, word
 from .problems import TILT, cube, flat_and_peaked, square, tanh, tilted
 
 MOST_STEPS = 17
@@ -85,6 +86,7 @@ def _require_stop(attempt: Attempt) -> None:
         require(settled(0, 180, 0), "lab-sign-flips")
         require(not settled(0, -2 * angles[1], 0), "mirror-image")
         require(settled(turn / 1.2, 0, 0) and not settled(0, 1.2 * turn, 0), "lab-tolerance")
+        require(settled(*[turn / 1.2] * 3), "lab-rows-added")
 
 
 def winner(attempt: Attempt) -> None:
@@ -126,7 +128,7 @@ def winner(attempt: Attempt) -> None:
         blame(suspects, "lab-winner", got[wrong].astype(int), np.array(right)[wrong])
 
 
-def _ring(title: str, starts: Array, winners: Array, reached: Array) -> Picture:
+def _ring(title: str, starts: Array, winners: np.ndarray, reached: np.ndarray) -> Picture:
     picture = Picture(title, [-1.5, 0, 1.5], [-1.5, 0, 1.5], "q₁", "q₂")
     picture.dots(starts, GREY, 4)
     for source, (law, colour) in enumerate(zip(("uniform", "laplace"), COLOURS)):
@@ -141,40 +143,62 @@ def _ring(title: str, starts: Array, winners: Array, reached: Array) -> Picture:
 def orthogonalization(attempt: Attempt) -> None:
     """Show one repair, and then Algorithm 8.6 with the reader's step and repair."""
 
-    def repaired(W: Array) -> Array:
-        return array(attempt.ask("orthogonal_rows", W), W.shape, "lab-diverged")
+    W, signs = circle([15, 60]) * [[1.3], [0.8]], np.diag([1.0, -1.0])
+    answer = attempt.ask("orthogonal_rows", W)
+    if isinstance(answer, np.ndarray):  # which may be too large to draw
+        attempt.pictures.append(_repair(W, np.empty((0, 2))))
+    # On a diagonal matrix, any way of multiplying is as good as the right one.
+    on_diagonal = attempt.ask("orthogonal_rows", signs * [1.3, 0.5])
+    scaled_well = np.shape(on_diagonal) == W.shape and close(on_diagonal, signs)
+    blown_up = "lab-product" if scaled_well else "lab-diverged"
+    got = array(answer, W.shape, blown_up)
+    attempt.pictures[-1] = _repair(W, got)
 
-    W = circle([15, 60]) * [[1.3], [0.8]]
-    got = repaired(W)
-    scale = ticks(got, 2)
-    repair = Picture(word("repair"), scale, scale, "z₁", "z₂")
-    repair.line(circle(np.arange(0, 361, 5)), GREY, 1, dashed=True)
-    for rows, name, colour in ((W, "given", BLUE), (got, "result", ORANGE)):
-        repair.legend[word(name)] = colour
-        for k, row in enumerate(rows, start=1):
-            repair.ray(row, colour, str(k))
-    attempt.pictures.append(repair)
     Z, path = tilted(square()), [circle([TILT + 38, TILT + 128])]
     for _ in range(6):
-        path.append(repaired(attempt.ask("fixed_point_step", path[-1], Z, tanh)))
+        moved = attempt.ask("fixed_point_step", path[-1], Z, tanh)
+        path.append(_repaired(attempt, moved, blown_up))
     attempt.pictures.append(iterates(Z, unit(np.array(path))))
 
-    _require_polar(W, got)
+    _require_polar(W, got, scaled_well)
     for size in (1, 50, 1e-3):
         W = size * np.random.default_rng(0).standard_normal((4, 4))
-        _require_polar(W, repaired(W))
+        _require_polar(W, _repaired(attempt, W, "lab-diverged"))
     for n in (2, 3, 9):
         W = 1 + 0.05 * np.random.default_rng(0).standard_normal((n, n))
-        got = array(attempt.ask("orthogonal_rows", W), W.shape, "lab-parallel-rows")
-        require(close(got, orthogonalize(W)), "lab-parallel-rows")
+        _require_scaled(attempt, W, "lab-parallel-rows")
+    W = np.eye(9) / 10
+    W[0] = 1  # a singular value near 3, although no column adds up to more than 1.1
+    _require_scaled(attempt, W, "lab-one-long-line")
+    _require_scaled(attempt, W.T, "lab-one-long-line")
 
 
-def _require_polar(W: Array, got: Array) -> None:
+def _repair(W: Array, got: Array) -> Picture:
+    scale = ticks(np.vstack([W, got]), 2)
+    picture = Picture(word("repair"), scale, scale, "z₁", "z₂")
+    picture.line(circle(np.arange(0, 361, 5)), GREY, 1, dashed=True)
+    for rows, name, colour in ((W, "given", BLUE), (got, "result", ORANGE)):
+        picture.legend[word(name)] = colour
+        for k, row in enumerate(rows, start=1):
+            picture.ray(row, colour, str(k))
+    return picture
+
+
+def _repaired(attempt: Attempt, W: Array, blown_up: str) -> Array:
+    return array(attempt.ask("orthogonal_rows", W), W.shape, blown_up)
+
+
+def _require_scaled(attempt: Attempt, W: Array, key: str) -> None:
+    require(close(_repaired(attempt, W, key), orthogonalize(W)), key)
+
+
+def _require_polar(W: Array, got: Array, scaled_well: bool = False) -> None:
     if close(got, orthogonalize(W)):
         return
     suspects = {
         "lab-entrywise": close(got, np.sign(W)),
         "lab-rows-rescaled": close(got, orthogonalize(unit(W))),
+        "lab-product": scaled_well and not same_lines(got[0], W[0]),  # as Gram-Schmidt leaves it
         "lab-not-nearest": close(got @ got.T, np.eye(len(W))),
         "lab-only-scaled": same_lines(got, W),
     }

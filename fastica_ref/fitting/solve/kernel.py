@@ -45,7 +45,7 @@ def from_contrast(contrast: Contrast) -> Nonlinearity:
 
     def evaluate(y: NDArray) -> tuple[NDArray, NDArray]:
         y = y.astype(float, copy=False)
-        g, slope = contrast.g(y), np.broadcast_to(contrast.dg(y), y.shape).sum(axis=1)
+        g, slope = contrast.g(y), np.sum(np.broadcast_to(contrast.dg(y), y.shape), axis=1)
         if np.shape(g) != y.shape or not np.isfinite(g.sum() + slope.sum()):
             raise ValueError(
                 "The contrast does not give a finite number for each entry of an array. "

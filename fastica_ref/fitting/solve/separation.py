@@ -91,5 +91,5 @@ def _rotate(
     rounding = sizes[k] < FLOAT_ROUNDING * sizes[0]
     if better and not (rounding and suspects(joined, Z).any()):
         return joined, scores, trial
-    rotation.floors += [k] if rounding else []
+    rotation.floors += [int(k)] if rounding else []
     return apart, fit_scores(apart, Z), rotation
