@@ -1,12 +1,13 @@
 # Each target first installs the extras that it needs into .venv.
 # With a conda environment active, add: PY=python
 PYTHON ?= python3
-PY ?= .venv/bin/python
-needs = $(if $(filter .venv/%,$(PY)),$(addprefix .venv/has-,$(1)))
+VENV ?= .venv
+PY ?= $(VENV)/bin/python
+needs = $(if $(filter $(VENV)/%,$(PY)),$(addprefix $(VENV)/has-,$(1)))
 PYTEST = $(PY) -m pytest -q -n 2 --dist loadfile
 
-.PHONY: read book test lab refresh figures data lint pdf benchmark benchmark-grading translations \
-	test-site test-cdn test-faults test-grading test-install test-portable
+.PHONY: read book test lab refresh figures data lint types pdf benchmark benchmark-grading translations \
+	test-site test-browsers test-rounding test-cdn test-faults test-grading test-install test-portable
 .NOTPARALLEL:
 
 book: $(call needs,book)
@@ -16,10 +17,10 @@ read: book
 	$(PY) -m book.tools.read $(PORT)
 
 # The two workers fill the cores already, so more threads would only wait for each other.
-test: export OMP_NUM_THREADS = 1
-test: export OPENBLAS_NUM_THREADS = 1
+test test-rounding: export OMP_NUM_THREADS = 1
+test test-rounding: export OPENBLAS_NUM_THREADS = 1
 test: $(call needs,test)
-	$(PYTEST) --ignore tests/site
+	$(PYTEST) --ignore tests/site --ignore tests/browsers
 
 lab: $(call needs,lab)
 	$(PY) -m jupyterlab --LabApp.default_url=/lab/tree/notebooks
@@ -34,10 +35,12 @@ figures: $(call needs,lab)
 data: $(call needs,examples)
 	$(PY) -c "from fastica_ref.datasets import fetch_eeg; print(fetch_eeg())"
 
-lint: $(call needs,lint) book/scripts/node_modules
+types: $(call needs,lint)
+	$(PY) -m mypy
+
+lint: types book/scripts/node_modules
 	$(PY) -m ruff check .
 	$(PY) -m ruff format --check .
-	$(PY) -m mypy
 	$(PY) -c "from importlinter.cli import lint_imports_command as run; run()" --no-cache
 	cd book/scripts && npm run --silent lint
 
@@ -49,6 +52,12 @@ translations: $(call needs,book)
 
 test-site: book $(call needs,test pdf lab) book/scripts/node_modules
 	$(PYTEST) -m browser --dist load tests/site
+
+test-browsers: book $(call needs,test browsers)
+	xvfb-run --auto-servernum $(PY) -m pytest -q -m other_browsers tests/browsers
+
+test-rounding: $(call needs,test)
+	PYTHONSTARTUP=$(CURDIR)/tests/tools/rounding.py $(PYTEST) notebooks
 
 test-cdn: book $(call needs,test pdf)
 	$(PYTEST) -m cdn tests/site
@@ -75,8 +84,8 @@ book/scripts/node_modules: book/scripts/package.json
 	cd book/scripts && npm install --silent
 	touch $@
 
-.venv/has-%: pyproject.toml
+$(VENV)/has-%: pyproject.toml
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: make PYTHON=python3.12')"
-	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
+	test -x $(VENV)/bin/pip || $(PYTHON) -m venv $(VENV)
 	$(PY) -m pip install --quiet --editable ".[$*]"
 	touch $@

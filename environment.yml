@@ -10,6 +10,7 @@ dependencies:
   - matplotlib-base>=3.9
   - jupyter-book>=1.0.4.post1,<2
   - nbval>=0.11,<0.12
+  - nodejs # for npm, which fetches the Python that the site carries
   - pip
   - pip:
       - --editable .[dev]

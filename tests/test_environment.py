@@ -19,7 +19,8 @@ DISTRIBUTIONS = {
     "sklearn": "scikit-learn",
     "yaml": "pyyaml",
 }
-PYTHON, *CONDA, _, PIP = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
+ENVIRONMENT = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
+PYTHON, *CONDA, NODE, _, PIP = ENVIRONMENT
 
 
 def test_conda_packages_have_the_same_bounds():
@@ -38,7 +39,8 @@ def requirements(extra):
     return set(map(canonicalize_name, names))
 
 
-def test_the_conda_route_installs_every_extra():
+def test_the_conda_route_installs_every_extra_and_npm():
+    assert NODE == "nodejs"
     assert PIP["pip"] == ["--editable .[dev]"]
     assert all(requirements(extra) <= requirements("dev") for extra in EXTRAS)
 
@@ -56,7 +58,11 @@ def test_the_conda_route_installs_every_extra():
     ],
 )
 def test_an_extra_lists_what_its_code_imports(extra, pattern):
-    paths = [path for path in ROOT.glob(pattern) if extra != "test" or "site" not in path.parts]
+    paths = [
+        path
+        for path in ROOT.glob(pattern)
+        if extra != "test" or not {"site", "browsers"} & {*path.parts}
+    ]
     text = "\n".join(path.read_text("utf-8") for path in paths)
     modules = set(re.findall(r"^(?:from|import) (\w+)", text, re.MULTILINE))
     modules -= {*sys.stdlib_module_names, "book", "tests", "fastica_ref", "fastica_class"}

@@ -18,7 +18,7 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.12"
+          python-version: "3.11" # .ci/run adds the newest
       - name: Allow the user namespaces that bubblewrap needs, on this throwaway runner
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: make data

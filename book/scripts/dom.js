@@ -25,6 +25,22 @@ export function addButton(parent, label, onclick) {
 }
 
 /**
+ * Append a button that asks for a file.
+ * @param {Element} parent
+ * @param {string} label
+ * @param {(file: File) => Promise<unknown>} take
+ */
+export function addFileButton(parent, label, take) {
+  const input = add(parent, "input", { type: "file", hidden: true });
+  input.onchange = async () => {
+    const [file] = input.files ?? [];
+    if (file) await take(file);
+    input.value = ""; // or the same file could not be chosen again
+  };
+  return addButton(parent, label, () => input.click());
+}
+
+/**
  * Fill a box with labelled players.
  * @param {Element} box
  * @param {[string, string][]} sounds

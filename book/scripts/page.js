@@ -1,5 +1,6 @@
 // What every page runs. tools/scripts.py joins these modules into one script.
 import { mountCells } from "./cells/mount.js";
+import { adoptSharedWork } from "./editing/store.js";
 import { mountFigure } from "./figures/mount.js";
 import { mountLab } from "./labs/mount.js";
 import { playOneAtATime } from "./players.js";
@@ -11,6 +12,7 @@ import { showPreviews } from "./reading/previews.js";
 import { stackWideTables } from "./reading/tables.js";
 import { enlargeFigures } from "./reading/zoom.js";
 import { mountSearch } from "./search/mount.js";
+import { mountWork } from "./work/mount.js";
 
 document.addEventListener("DOMContentLoaded", () => {
   const article = /** @type {Element} */ (document.querySelector("article"));
@@ -27,6 +29,10 @@ document.addEventListener("DOMContentLoaded", () => {
   playOneAtATime();
   for (const box of document.querySelectorAll("div.movable")) {
     mountFigure(/** @type {HTMLElement} */ (box));
+  }
+  if (location.protocol !== "file:") {
+    adoptSharedWork();
+    mountWork(words);
   }
   const labs = [...document.querySelectorAll("div.lab")].flatMap((box) =>
     mountLab(/** @type {HTMLElement} */ (box)),

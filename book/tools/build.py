@@ -24,6 +24,7 @@ from ..claims.table import CLAIMS
 from ..layout import ASSIGNMENTS, BOOK, BUILD, NOTEBOOKS, PAGES, SITE
 from . import cells, downloads, movable, runtime, scripts, staging
 from .figures import Figures, figures_of
+from .lock import build_lock
 from .passages import CLAIMS_FILE, INTERFACE, in_language, translation_file
 
 REPOSITORY = os.environ.get("BOOK_REPOSITORY", "").removesuffix("/").removesuffix(".git")
@@ -139,7 +140,7 @@ def run_jupyter_book(folder: Path) -> None:
     shutil.move(folder / "_build" / "html", SITE / folder.name)
 
 
-if __name__ == "__main__":
+def build() -> None:
     for old in (BUILD / "stage", SITE, COLAB):
         shutil.rmtree(old, ignore_errors=True)
     SITE.mkdir(parents=True)
@@ -152,3 +153,8 @@ if __name__ == "__main__":
     (SITE / "index.html").write_text(entry.render(editions=editions), "utf-8")
     for language in LANGUAGES:
         print(f"Open {SITE / language / 'index.html'}")
+
+
+if __name__ == "__main__":
+    with build_lock():
+        build()

@@ -6,6 +6,7 @@ from nbformat import NotebookNode
 
 from fastica_ref._languages import LANGUAGES
 
+from ..layout import FETCHES_DATA
 from .scripts import embedded, words_for
 
 PROBLEM = re.compile(r"(problem|exercise)-\d+-code")
@@ -31,6 +32,7 @@ def markup(notebook: NotebookNode, name: str, words: dict[str, str], language: s
     data = {
         "name": name,
         "assignment": assignment,
+        "runs": not any(FETCHES_DATA in cell.source for cell in notebook.cells),
         "cells": cells,
         "tries": tries,
         "language": language,
@@ -46,4 +48,6 @@ def _kind(cell: NotebookNode, assignment: bool) -> str:
         return "answer" if is_code else "written"
     if not is_code or "lab" in tags:
         return ""
-    return "given" if assignment else "aside" if "answer" in tags else "lesson"
+    if assignment:
+        return "check" if cell.metadata.get("nbgrader", {}).get("grade") else "given"
+    return "aside" if "answer" in tags else "lesson"

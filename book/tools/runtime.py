@@ -1,7 +1,8 @@
-"""Put Python, NumPy and the editor into the site, once for all languages."""
+"""Put Python, its libraries and the editor into the site, once for all languages."""
 
 import gzip
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -9,12 +10,15 @@ import sys
 import tarfile
 import zipfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from fastica_class.course.wheel import build_wheel
 
 from ..layout import BUILD
+from . import libraries
 from .scripts import SCRIPTS
 
 CACHE = BUILD / "downloads"
@@ -34,7 +38,7 @@ FILES = {
     "codemirror": ["lib/codemirror.js", "lib/codemirror.css", "mode/python/python.js", "LICENSE"],
 }
 NEVER_RUN = re.compile(r"^numpy/(.*/)?(tests|include|_examples)/|\.(pyi|pxd|a)$")
-CDN: dict[str, object] = {
+CDN: dict[str, Any] = {
     "pyodide": f"https://cdn.jsdelivr.net/pyodide/v{VERSIONS['pyodide']}/full/",
     "codemirror": f"https://cdn.jsdelivr.net/npm/codemirror@{VERSIONS['codemirror']}/",
     "gzipped": [],
@@ -54,14 +58,14 @@ def install(folder: Path) -> Path:
         print(f"{reason}\nSo the pages will load Python from its makers' CDN, over the internet.")
         sources = CDN
     wheel = build_wheel(folder)
-    common = {"wheel": wheel.name, "full": CDN["pyodide"]}
+    common = {"wheel": wheel.name, "libraries": _libraries(folder) or CDN["pyodide"]}
     (folder / "sources.json").write_text(json.dumps(sources | common), "utf-8")
     return wheel
 
 
-def _carried(folder: Path) -> dict[str, object]:
-    parts = {name: _cached(f"{name}-{VERSIONS[name]}", _from_npm) for name in FILES}
-    parts["numpy"] = _cached(f"numpy-{NUMPY}-{PLATFORM}", _from_pip)
+def _carried(folder: Path) -> dict[str, Any]:
+    parts = {name: _cached(f"{name}-{VERSIONS[name]}", partial(_from_npm, name)) for name in FILES}
+    parts["numpy"] = _cached(f"numpy-{NUMPY}-{PLATFORM}", _numpy_from_pip)
     for part in parts.values():
         shutil.copytree(part, folder / part.name)
     for module in list(folder.glob("*/*.mjs")):  # see worker.js
@@ -74,19 +78,35 @@ def _carried(folder: Path) -> dict[str, object]:
     }
 
 
-def _cached(name: str, download: Callable[[str, str, Path], None]) -> Path:
-    """Return the folder NAME-VERSION of the cache. It appears only when it is whole."""
+def _libraries(folder: Path) -> str:
+    """Carry SciPy, Matplotlib and the rest if they can be had, and return their folder's name."""
+    mirror = os.environ.get("BOOK_LIBRARIES", CDN["pyodide"])
+    lock = folder / f"pyodide-{VERSIONS['pyodide']}" / "pyodide-lock.json"
+    if not (mirror and lock.exists()):
+        return ""
+    name = f"libraries-{VERSIONS['pyodide']}"
+    try:
+        cached = _cached(name, partial(libraries.download, lock, mirror))
+    except OSError as reason:
+        print(f"{reason}\nSo the pages will fetch SciPy and Matplotlib from the CDN, when needed.")
+        return ""
+    shutil.copytree(cached, folder / name)
+    return f"{name}/"
+
+
+def _cached(name: str, download: Callable[[Path], None]) -> Path:
+    """Return a folder of the cache. It appears only when it is whole."""
     if not (CACHE / name).exists():
         CACHE.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=CACHE) as scratch:
             (kept := Path(scratch, "kept")).mkdir()
-            package, version = name.split("-")[:2]
-            download(package, version, kept)
+            download(kept)
             kept.rename(CACHE / name)
     return CACHE / name
 
 
-def _from_npm(package: str, version: str, folder: Path) -> None:
+def _from_npm(package: str, folder: Path) -> None:
+    version = VERSIONS[package]
     if not (npm := shutil.which("npm")):
         raise OSError("npm is not installed.")
     _download([npm, "pack", "--fetch-retries=0", f"{package}@{version}"], folder.parent)
@@ -101,10 +121,10 @@ def _from_npm(package: str, version: str, folder: Path) -> None:
                 (folder / name).write_bytes(member.read())
 
 
-def _from_pip(package: str, version: str, folder: Path) -> None:
+def _numpy_from_pip(folder: Path) -> None:
     target = ["--python-version", PYTHON, "--platform", PLATFORM, "--only-binary=:all:"]
     pip = [sys.executable, "-m", "pip", "download", "--no-deps", *target]
-    _download([*pip, f"{package}=={version}"], folder.parent)
+    _download([*pip, f"numpy=={NUMPY}"], folder.parent)
     (wheel,) = folder.parent.glob("*.whl")
     with zipfile.ZipFile(wheel) as whole, zipfile.ZipFile(folder / wheel.name, "w") as slim:
         for member in whole.infolist():

@@ -1,13 +1,13 @@
-"""Where a reader's printing goes in a page, and why no input comes."""
+"""Where a reader's printing and warnings go in a page, and why no input comes."""
 
 import io
-from collections.abc import Callable
+import traceback
+from collections.abc import Callable, Iterable
 from typing import NoReturn
 
-from .hints import Mistake
+from .hints import Mistake, hint
 
-# More than anyone reads, and little enough for a phone to show at once.
-MOST_CHARACTERS, MOST_WRITES = 20_000, 3000
+MOST_CHARACTERS = 100_000  # some thousands of lines, which a phone still lays out at once
 
 
 class Flood(BaseException):
@@ -19,16 +19,26 @@ class Output(io.StringIO):
 
     def __init__(self, emit: Callable[[str], None]) -> None:
         super().__init__()
-        self.emit, self.room, self.writes = emit, MOST_CHARACTERS, 0
+        self.emit, self.room = emit, MOST_CHARACTERS
 
     def write(self, text: str) -> int:
-        self.writes += 1
-        if self.writes <= MOST_WRITES and self.room > 0:
+        if text and self.room > 0:
             self.emit(text[: self.room])
         self.room -= len(text)
-        if self.writes > MOST_WRITES or self.room < 0:
+        if self.room < 0:
             raise Flood
         return len(text)
+
+
+def readers_lines(frames: Iterable[traceback.FrameSummary]) -> list[str]:
+    """Return the number and the code of each frame that lies in a cell or a lab."""
+    own = (frame for frame in frames if frame.filename.startswith(("In [", "Lab ")))
+    return [f"{hint('line')} {frame.lineno}: {frame.line}\n" for frame in own]
+
+
+def show_warning(message: Warning | str, *_: object) -> None:
+    """Print a warning under the reader's line that led to it, with no file's name."""
+    print(*readers_lines(traceback.extract_stack())[-1:], f"{hint('warning')} {message}", sep="")
 
 
 def no_input(prompt: object = "") -> NoReturn:

@@ -1,10 +1,8 @@
-from threading import Thread
-
 import pytest
 
 from book.layout import SITE
-from book.tools import read
 from book.tools.browser import chromium, wait_for_maths
+from tests.site.distribution import serving
 from tests.site.pages import PATIENCE
 
 
@@ -16,10 +14,8 @@ def browser():
 
 @pytest.fixture(scope="session")
 def origin():
-    with read.server(0) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
+    with serving(SITE) as address:
+        yield address
 
 
 @pytest.fixture

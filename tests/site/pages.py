@@ -1,13 +1,6 @@
-"""How the tests work a page's cells, and stand in for the CDN."""
+"""How the tests work a page's cells."""
 
-import gzip
-import hashlib
-import json
-
-from book.layout import SITE
-from book.tools import runtime
 from book.tools.passages import INTERFACE, in_language
-from tests.masters import zipped
 
 WORDS = in_language(INTERFACE, "en")
 PATIENCE = 120_000  # ms: a busy machine may be slow to start Python
@@ -55,33 +48,7 @@ class Cell:
         return self.box.locator(".offer").text_content()
 
 
-def play_the_cdn(context):
-    """Answer for the CDN with the files that the site carries, and return the names asked for.
-
-    Its SciPy and Matplotlib are empty packages: only their arrival can be tested without it.
-    """
-    carried, served = json.loads((SITE / "runtime/sources.json").read_text()), set()
-    pyodide = SITE / "runtime" / carried["pyodide"]
-    lock = json.loads((pyodide / "pyodide-lock.json").read_text())
-    special = {runtime.WASM: gzip.decompress((pyodide / f"{runtime.WASM}.gzip").read_bytes())}
-    wheels = {"numpy": (SITE / "runtime" / carried["numpy"]).read_bytes()}
-    for name in ("scipy", "matplotlib", "pandas"):
-        metadata = {f"{name}-1.dist-info/METADATA": f"Name: {name}\nVersion: 1\n".encode()}
-        wheels[name] = zipped({f"{name}/__init__.py": b"source = 'cdn'"} | metadata)
-    for name, wheel in wheels.items():
-        lock["packages"][name] |= {"sha256": hashlib.sha256(wheel).hexdigest(), "depends": []}
-        special[lock["packages"][name]["file_name"]] = wheel
-    special["pyodide-lock.json"] = json.dumps(lock)
-
-    def answer_for(part):
-        def serve(route):
-            served.add(name := route.request.url.removeprefix(runtime.CDN[part]))
-            path = SITE / "runtime" / carried[part] / name.replace(".mjs", ".js")
-            content = {"body": special[name]} if name in special else {"path": path}
-            route.fulfill(**content, headers={"Access-Control-Allow-Origin": "*"})
-
-        context.route(f"{runtime.CDN[part]}**", serve)
-
-    answer_for("pyodide")
-    answer_for("codemirror")
-    return served
+def hand_in(page):
+    with page.expect_download() as download:
+        page.locator(".sheet .primary").last.click()
+    return download.value.path()

@@ -1,6 +1,8 @@
 """An assignment's whole way: solved in Chromium, downloaded, opened elsewhere, and graded."""
 
+import ast
 import copy
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -22,7 +24,7 @@ from tests.masters import (
     solved,
     tags,
 )
-from tests.site.pages import WORDS, Cell
+from tests.site.pages import WORDS, Cell, hand_in
 
 pytestmark = pytest.mark.browser
 HW1, PROSE = "hw1_whitening", "Because $a<b$ <img src=x onerror=alert(1)>, 所以"
@@ -34,12 +36,6 @@ def agreement(Y1, Y2):
 
 def handout(name, language="en"):
     return load(SITE / language / "downloads" / f"{name}.ipynb")
-
-
-def hand_in(page):
-    with page.expect_download() as download:
-        page.locator(".sheet .primary").last.click()
-    return download.value.path()
 
 
 def open_file(page, content):
@@ -87,6 +83,29 @@ def test_the_page_holds_no_secret(name, language):
 @pytest.mark.parametrize("path", ASSIGNMENTS, ids=lambda path: path.stem)
 def test_an_experiments_figure_shows_without_any_download(visit, path):
     expect(visit(f"en/{path.stem}.html").locator(".cell_output img").last).to_be_visible()
+
+
+def test_an_experiment_does_not_wait_for_the_answers_or_go_out_of_date(served, origin):
+    served.goto(f"{origin}en/{HW1}.html")
+    broken = Cell(served, "sphere-code").write("def sphere(")
+    experiment = Cell(served, "hw1-compute")
+    assert experiment.run() == ""
+    expect(experiment.own).to_contain_text(WORDS["cell_no_output"])
+    assert not served.locator(".stale").count()
+    assert Cell(served, "reduce-check").run() == ""
+    expect(broken.own).to_contain_text("SyntaxError")
+
+
+@pytest.mark.parametrize("path", ASSIGNMENTS, ids=lambda path: path.stem)
+def test_an_experiment_names_no_answer(path):
+    """The page runs it without them."""
+    cells = [cell for cell in handout(path.stem)["cells"] if cell["cell_type"] == "code"]
+    answers = "".join("".join(cell["source"]) for cell in cells if tags(cell).get("solution"))
+    given = [c for c in cells if not (tags(c).get("solution") or tags(c).get("grade"))]
+    nodes = [node for cell in given for node in ast.walk(ast.parse("".join(cell["source"])))]
+    named = {node.id for node in nodes if isinstance(node, ast.Name)}
+    functions = set(re.findall(r"def (\w+)", answers))
+    assert functions and not functions & named
 
 
 def test_work_moves_between_computers_and_languages_and_nothing_runs(served, origin):

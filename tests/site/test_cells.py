@@ -1,15 +1,18 @@
 """A lesson's cells in Chromium, on a phone's screen, with no network."""
 
+import random
+import subprocess
+import sys
 import time
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from book.layout import NOTEBOOKS
-from book.tools import runtime
+from book.layout import FETCHES_DATA, NOTEBOOKS, ROOT
+from fastica_ref.classroom.hints import hint
 from tests import stored
-from tests.site.pages import PATIENCE, WORDS, Cell, play_the_cdn
+from tests.site.pages import PATIENCE, WORDS, Cell
 
 pytestmark = pytest.mark.browser
 PAGES = {path.stem[:3]: path.stem for path in NOTEBOOKS if path.stem[0] == "8"}
@@ -33,7 +36,7 @@ def cell_of_try_it(page):
     "path", [p for p in NOTEBOOKS if stored.runnable_cells(p)], ids=lambda p: p.stem
 )
 def test_each_cell_that_needs_only_numpy_gives_its_stored_text(lesson, path, record_property):
-    if "fetch_eeg()" in path.read_text("utf-8"):
+    if FETCHES_DATA in path.read_text("utf-8"):
         pytest.skip("the recording is not on the site")
     page, seconds, lacking = lesson(path.stem), {}, []
     cells = stored.runnable_cells(path)
@@ -41,14 +44,18 @@ def test_each_cell_that_needs_only_numpy_gives_its_stored_text(lesson, path, rec
         shown, started = Cell(page, cell.id), time.perf_counter()
         text = shown.run().rstrip()
         seconds[cell.id] = round(time.perf_counter() - started, 1)
-        if shown.lacks():
+        if hint("cell-lacking") in text:
             lacking.append(cell.id)
+            if not stored.is_aside(cell):
+                break
         else:
-            assert (cell.id, text, stored.figures(cell)) == (cell.id, stored.printed(cell), 0)
+            undrawn = WORDS["cell_undrawn"] in shown.lacks()
+            wanted = stored.printed(cell), bool(stored.figures(cell))
+            assert (cell.id, text, undrawn) == (cell.id, *wanted)
     record_property("seconds", seconds)
     record_property("lacking", lacking)
     if path.stem < "8_7_p":  # the lessons and the exercises
-        assert [cell.id for cell in cells if cell.id in lacking and stored.printed(cell)] == []
+        assert lacking == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
 
@@ -114,7 +121,7 @@ def test_edits_survive_and_go_into_the_download(lesson):
     page = lesson("8_7_problems_a")
     Cell(page, "imports").change("import numpy", "mine = 1\nimport numpy")
     Cell(page, box=page.locator(".cell.scratch").nth(1)).write("print('<b>', mine)")
-    page.evaluate("localStorage['fastica-cell-8_7_problems_a/of-an-old-edition-draft'] = 'old'")
+    page.evaluate("localStorage['fastica / cell-8_7_problems_a/of-an-old-edition-draft'] = 'old'")
     assert not page.workers
     for move in (page.reload, lambda: lesson("8_7_problems_a", "zh"), page.go_back):
         move()
@@ -131,7 +138,7 @@ def test_edits_survive_and_go_into_the_download(lesson):
     assert "mine" not in opened[0].code()
 
 
-def test_a_loop_is_stopped_by_keyboard_and_later_cells_do_without_it(lesson):
+def test_a_loop_is_stopped_by_keyboard_and_no_later_cell_runs_without_it(lesson):
     page = lesson("8_3")
     cell = Cell(page, "square-root").write("print('before')\nwhile True: pass")
     cell.editor().click()
@@ -140,20 +147,59 @@ def test_a_loop_is_stopped_by_keyboard_and_later_cells_do_without_it(lesson):
     for key in ("Escape", "Tab", "Enter"):
         page.keyboard.press(key)
     expect(cell.own).to_contain_text(WORDS["lab_stopped"])
-    assert Cell(page, "same-line").write("print(np.pi)").run().startswith("3.14")
+    later = Cell(page, "same-line").write("print(np.pi)")
+    later.box.locator(".run").click()
+    expect(later.box.locator(".status")).to_contain_text("2 of", timeout=PATIENCE)
+    later.press("stop")
+    expect(later.own).to_be_hidden()
+    expect(cell.own).to_be_in_viewport()
 
 
-def test_the_larger_python_comes_only_by_consent_and_its_failure_costs_nothing(lesson):
-    page = lesson("8_3")
-    cell = Cell(page, "imports").write("print('plain')\nimport scipy\nprint(scipy.source)")
-    assert cell.run() == "plain\n"  # the fixture would have complained of any request
-    page.context.route(f"{runtime.CDN['pyodide']}**", lambda route: route.abort())
-    cell.press("agree")
-    assert WORDS["cell_download_failed"] in cell.lacks()
-    assert cell.run() == "plain\n"
-    served = play_the_cdn(page.context)
-    cell.press("agree")
-    assert (cell.own.locator(".printed").text_content(), cell.lacks()) == ("plain\ncdn\n", "")
-    assert not any("pandas" in name for name in served)
-    page.reload()
-    assert cell.write("import pandas\npandas.source").run() == "'cdn'\n"
+def test_a_run_stops_at_the_cell_that_failed_and_leads_there(lesson):
+    page = lesson("8_0")
+    duet, covariance = Cell(page, "duet"), Cell(page, "whiten-by-hand")
+    duet.change("X = A @ S", "X = A @ s")
+    for _ in range(2):
+        assert covariance.run() == ""
+        expect(duet.own).to_contain_text("NameError")
+        expect(duet.own).to_be_in_viewport()
+        expect(duet.box.locator(".run")).to_be_focused()
+        expect(covariance.box).to_contain_text(WORDS["cell_not_reached"])
+    duet.change("X = A @ s", "X = A @ S")
+    assert "2.15 1.16" in covariance.run()
+    expect(duet.own).not_to_contain_text("NameError")
+
+
+def test_any_order_of_edits_and_runs_gives_the_results_of_a_run_from_the_top(lesson):
+    page, rng = lesson("8_3"), random.Random(0)
+    start = "from types import SimpleNamespace\nbox = SimpleNamespace(log=[])\n"
+    codes = {"imports": start + "def note(k): box.log.append(k)"}
+    Cell(page, "imports").write(codes["imports"])
+    for step, name in enumerate(names := ["square-root", "tangents-figure", "lagrange"]):
+        Cell(page, name).write(codes.setdefault(name, f"note({step})\nprint(box.log)"))
+    for step in range(3, 20):
+        if rng.random() < 0.6:
+            codes[name := rng.choice(names)] = f"note({step})\nprint(box.log)"
+            Cell(page, name).write(codes[name])
+        place = rng.randrange(len(names))
+        script = "\n".join(list(codes.values())[: place + 2])
+        wanted = subprocess.check_output([sys.executable, "-c", script], text=True)
+        assert Cell(page, names[place]).run() == wanted.splitlines(keepends=True)[-1]
+
+
+def test_without_matplotlib_a_cell_prints_everything_and_says_what_is_missing(lesson):
+    code = "for k in range(3):\n    print(k)\n    plt.plot([k])\nprint(k, np.nanmax([np.nan]))"
+    cell = Cell(lesson("8_3"), "square-root").write(code)
+    warning = "Line 4: print(k, np.nanmax([np.nan]))\nWarning: All-NaN axis encountered"
+    assert cell.run() == f"0\n1\n2\n{warning}\n2 nan\n"
+    assert WORDS["cell_undrawn"] in cell.lacks()
+
+
+def test_the_eeg_page_offers_no_run_but_shows_edits_that_were_kept(served, origin, lesson):
+    served.goto(origin)
+    first = stored.runnable_cells(ROOT / "notebooks" / "beyond_3_eeg.ipynb")[0].id
+    served.evaluate(f"localStorage['fastica-cell-beyond_3_eeg/{first}-draft'] = '# mine'")
+    page = lesson("beyond_3_eeg")
+    expect(page.get_by_text(WORDS["cell_needs_jupyter"])).to_be_visible()
+    assert Cell(page, first).code() == "# mine"
+    assert not page.locator(":is(.run, .edit, .to-cell, .run-on):visible").count()

@@ -14,7 +14,8 @@ from fastica_ref.classroom.hints import hint
 from fastica_ref.classroom.labs.script import model_answer
 from fastica_ref.classroom.labs.syllabus import LABS
 from tests.labs.variants import MISTAKES, edited
-from tests.site.pages import PATIENCE, play_the_cdn
+from tests.site.distribution import distribution, play_the_cdn
+from tests.site.pages import PATIENCE
 
 pytestmark = pytest.mark.browser
 PAGES = {k: p.stem for p in NOTEBOOKS for k in LABS if f"run_lab({k}," in p.read_text("utf-8")}
@@ -179,10 +180,8 @@ def test_tab_passes_through_until_the_reader_types(reader):
     for key in ("Shift+Tab", "Shift+Tab", "Tab", "Tab"):
         keys.press(key)
     expect(run).to_be_focused()
-    assert (reader.code(), reader.page.evaluate("localStorage['fastica-lab-1-draft']")) == (
-        start,
-        None,
-    )
+    assert reader.code() == start
+    assert "draft" not in reader.page.evaluate("Object.keys(localStorage).join()")
     for key in ("Shift+Tab", "Home", "Tab"):
         keys.press(key)
     assert reader.code() == "    " + start
@@ -191,7 +190,7 @@ def test_tab_passes_through_until_the_reader_types(reader):
 def test_code_stored_by_version_0_2_opens_and_praise_ends_with_a_change(reader):
     draft = "from numpy import *\n" + model_answer(3)
     stored = {"fastica-lab-3-draft": draft, "fastica-lab-2-answer": model_answer(2)}
-    reader.open(1)
+    reader.page.goto(reader.origin)
     reader.page.evaluate("(stored) => Object.assign(localStorage, stored)", stored)
     reader.open(3)
     assert reader.code() == draft
@@ -213,7 +212,7 @@ def test_a_site_built_without_npm_loads_from_the_cdn(reader, tmp_path, monkeypat
     runtime.install(tmp_path / "runtime")
     assert "npm is not installed" in capsys.readouterr().out
 
-    served = play_the_cdn(reader.page.context)
+    served = play_the_cdn(reader.page.context, distribution())
     sources = tmp_path / "runtime" / "sources.json"
     reader.page.context.route("**/sources.json", lambda route: route.fulfill(path=sources))
     reader.open(6)

@@ -7,15 +7,13 @@ import { Output } from "./output.js";
  * @typedef {object} CellData As in tools/cells.py.
  * @property {string} id
  * @property {string} source
- * @property {"lesson" | "aside" | "scratch" | "given" | "answer" | "written"} kind
+ * @property {"lesson" | "aside" | "scratch" | "given" | "check" | "answer" | "written"} kind
  */
 
 /** One code cell of a page: its code, its buttons and its output. */
 export class Cell {
-  /** The code, of this cell and those under it, that gave the reader's result. */
+  /** The code, of this cell and those that it builds on, that gave the reader's result. */
   ranWith = "";
-  /** The code with which it had to be stopped. Later cells then do without it. */
-  stoppedWith = "";
 
   /** @param {HTMLElement} box @param {CellData} data @param {import("./sheet.js").Sheet} sheet */
   constructor(box, { id, source, kind }, sheet) {
@@ -29,14 +27,16 @@ export class Cell {
     this.bench = new Bench(this.input, this.draft, {
       label: words.cell_editor,
       words,
-      run: () => sheet.runner.run([this]),
+      run: () => sheet.runs && sheet.runner.run([this]),
       changed: () => sheet.changed(),
+      typed: () => sheet.runner.prepare(this),
       reset: () => sheet.forgetResults(this),
     });
     const edit = kind === "scratch" ? words.cell_scratch : words.cell_edit;
     this.editButton = this.bench.button("edit", edit, () => this.edit());
     this.bench.buttons.prepend(this.editButton);
-    this.editButton.hidden = kind === "given";
+    this.editButton.hidden = !this.editable || !sheet.runs;
+    this.bench.runButton.hidden = !sheet.runs;
     this.output = new Output(box, words);
     this.onButton = addButton(this.output.actions, words.cell_run_on, () =>
       sheet.runner.run(this.later, this),
@@ -47,21 +47,32 @@ export class Cell {
     if (kind === "answer") this.open();
   }
 
+  get editable() {
+    return this.kind !== "given" && this.kind !== "check";
+  }
+
   /** Whether later cells build on it. */
   get inLine() {
-    return this.kind !== "aside" && this.kind !== "scratch";
+    return !["aside", "scratch", "check"].includes(this.kind);
+  }
+
+  /** An assignment's experiments use no answer. @param {Cell} earlier */
+  buildsOn(earlier) {
+    return earlier.inLine && !(this.kind === "given" && earlier.kind === "answer");
   }
 
   /** The cells that it builds on, and then itself. @returns {Cell[]} */
   get chain() {
     const { cells } = this.sheet;
-    return [...cells.slice(0, cells.indexOf(this)).filter((cell) => cell.inLine), this];
+    return [...cells.slice(0, cells.indexOf(this)).filter((cell) => this.buildsOn(cell)), this];
   }
 
-  /** @returns {Cell[]} */
+  /** What "Run the cells below" runs. @returns {Cell[]} */
   get later() {
     const { cells } = this.sheet;
-    return this.inLine ? cells.slice(cells.indexOf(this) + 1).filter((cell) => cell.inLine) : [];
+    return cells
+      .slice(cells.indexOf(this) + 1)
+      .filter((cell) => cell.buildsOn(this) && (cell.inLine || cell.kind === "check"));
   }
 
   get chainCode() {
@@ -93,12 +104,20 @@ export class Cell {
     this.input.scrollIntoView({ block: "nearest" });
   }
 
+  /** Lead the reader here, where a run has stopped. */
+  showFailure() {
+    for (const fold of document.querySelectorAll("details"))
+      fold.open ||= fold.contains(this.box) || this.box.contains(fold);
+    this.bench.runButton.focus({ preventScroll: true });
+    this.output.status.scrollIntoView({ block: "center", behavior: "instant" });
+  }
+
   refresh() {
     const { edited } = this.draft;
     if (edited) this.open();
     this.box.classList.toggle("touched", edited || Boolean(this.output.result));
     this.output.label(this.ownIsStale, this.departs);
-    const leads = edited || this.sheet.runner.last === this;
+    const leads = (edited && this.sheet.runs) || this.sheet.runner.last === this;
     const hide = !(leads && this.later.some((cell) => cell.outOfDate));
     if (hide && document.activeElement === this.onButton)
       this.bench.runButton.focus({ preventScroll: true });

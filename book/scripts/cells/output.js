@@ -1,4 +1,4 @@
-import { add, addButton, addPlayers, fill } from "../dom.js";
+import { add, addButton, addPlayers } from "../dom.js";
 
 /**
  * @typedef {object} CellResult As in fastica_ref/classroom/cells/results.py, with what was printed.
@@ -56,10 +56,10 @@ export class Output {
     if (this.stored) this.stored.hidden = Boolean(result && !result.needs);
   }
 
-  /** Say what the result lacks, and offer to get it. @param {string} text @param {() => unknown} [agree] */
+  /** Say what the result lacks, and offer to get it. @param {string} text @param {() => unknown} agree */
   offerLibrary(text, agree) {
-    this.offer.replaceChildren(fill(text, { library: this.result?.needs ?? "" }), " ");
-    if (agree) addButton(this.offer, this.words.cell_agree, agree).className = "agree";
+    this.offer.replaceChildren(text, " ");
+    addButton(this.offer, this.words.cell_agree, agree).className = "agree";
   }
 
   /** @param {boolean} ownStale @param {boolean} storedStale */

@@ -1,7 +1,7 @@
 import { add, keepKeys } from "../dom.js";
 import { Bench } from "../editing/bench.js";
 import { Draft } from "../editing/draft.js";
-import { keysBetween } from "../editing/store.js";
+import { storedKeys } from "../editing/store.js";
 import { Cell } from "./cell.js";
 import { Runner } from "./runner.js";
 
@@ -9,6 +9,7 @@ import { Runner } from "./runner.js";
  * @typedef {object} SheetData As in tools/cells.py.
  * @property {string} name
  * @property {boolean} assignment
+ * @property {boolean} runs Whether its cells can run in a page.
  * @property {import("./cell.js").CellData[]} cells
  * @property {string[]} tries For each "Try it", the id of its cell.
  * @property {string} language
@@ -32,7 +33,7 @@ export class Sheet extends EventTarget {
     this.name = data.name;
     this.words = data.words;
     this.language = data.language;
-    this.isAssignment = data.assignment;
+    this.runs = data.runs;
     this.runner = new Runner(this);
     for (const cell of data.cells) {
       if (cell.kind === "written") {
@@ -72,7 +73,7 @@ export class Sheet extends EventTarget {
   #addCell(box, data) {
     const cell = new Cell(box, data, this);
     this.cells.push(cell);
-    if (data.kind !== "given") this.benches.set(data.id, cell.bench);
+    if (cell.editable) this.benches.set(data.id, cell.bench);
   }
 
   /** @param {HTMLElement} box @param {string} id */
@@ -88,7 +89,10 @@ export class Sheet extends EventTarget {
 
   /** Edits of cells that this edition no longer has become scratch cells. @param {Element} article */
   #keepOrphans(article) {
-    for (const id of keysBetween(this.keyOf(""), "-draft").filter((id) => !this.benches.has(id))) {
+    const ids = storedKeys()
+      .filter((key) => key.startsWith(this.keyOf("")) && key.endsWith("-draft"))
+      .map((key) => key.slice(this.keyOf("").length, -"-draft".length));
+    for (const id of ids.filter((id) => !this.benches.has(id))) {
       add(article, "p", { className: "whose", textContent: this.words.cell_orphan });
       const box = add(article, "div", { className: "cell" });
       this.#addCell(box, { id, source: "", kind: "scratch" });

@@ -1,7 +1,7 @@
 import { add, addButton } from "../dom.js";
 import { python } from "../python/python.js";
 import { Editor } from "./editor.js";
-import { onStoreChange } from "./store.js";
+import { onStoreChange, storageIsBlocked } from "./store.js";
 
 /**
  * @typedef {object} BenchOptions
@@ -9,6 +9,7 @@ import { onStoreChange } from "./store.js";
  * @property {import("../dom.js").Words} words
  * @property {() => unknown} [run] Without it, the text is prose.
  * @property {() => void} changed
+ * @property {() => void} [typed] Called after a change in the editor.
  * @property {() => void} [reset] Called after Reset.
  */
 
@@ -29,10 +30,14 @@ export class Bench {
     this.stopButton = this.button("stop", words.lab_stop, () => python.stop());
     this.runButton.hidden = this.stopButton.hidden = !run;
     this.resetButton = this.button("reset", words.lab_reset, () => {
-      this.show(draft.replace(draft.starter));
+      draft.replace(draft.starter);
+      this.show();
       reset?.();
     });
-    this.undoButton = this.button("undo", words.lab_undo, () => this.show(draft.bringBack()));
+    this.undoButton = this.button("undo", words.lab_undo, () => {
+      draft.bringBack();
+      this.show();
+    });
     this.warning = add(this.box, "p", { className: "unsaved", role: "alert" });
     onStoreChange(() => this.show());
     python.addEventListener("busy", () => this.#showButtons());
@@ -45,25 +50,33 @@ export class Bench {
   }
 
   open() {
-    const { label, run } = this.options;
+    const { label, run, typed } = this.options;
     this.editor ??= new Editor(this.place, label, this.draft.text, {
       changed: (text) => {
         this.draft.text = text;
         this.show();
+        typed?.();
       },
       run,
       leave: () => this.runButton.focus(),
     });
+    this.#warn();
     return this.editor;
   }
 
   /** Bring the editor and the buttons up to date with the draft. */
-  show(saved = true) {
-    const { words, changed } = this.options;
+  show() {
     if (this.editor) this.editor.text = this.draft.text;
-    this.warning.textContent = saved && this.draft.unsaved === undefined ? "" : words.lab_not_saved;
+    this.#warn();
     this.#showButtons();
-    changed();
+    this.options.changed();
+  }
+
+  #warn() {
+    const { words } = this.options;
+    const atRisk = this.draft.unsaved || (storageIsBlocked && this.editor);
+    const warning = atRisk ? words[storageIsBlocked ? "lab_blocked" : "lab_not_saved"] : "";
+    if (this.warning.textContent !== warning) this.warning.textContent = warning;
   }
 
   #showButtons() {

@@ -37,6 +37,7 @@ class Lab {
       run: () => python.exclusively(() => this.run()),
       changed: () => this.changed(),
     });
+    this.bench = bench;
     bench.open();
     bench.runButton.classList.add("primary");
     this.results = new Results(bench.box, words);
@@ -60,7 +61,7 @@ class Lab {
   }
 
   async run() {
-    const { lab, words } = this.data;
+    const { lab } = this.data;
     const code = this.draft.text;
     this.results.printed.replaceChildren();
     /** @type {import("./results.js").Report | undefined} */
@@ -69,9 +70,9 @@ class Lab {
     if (!report) return;
     const passed = report.key === "lab-passed";
     this.results.say(passed ? "right" : "wrong", report.message, report.traceback);
-    if (passed && !keep(`lab-${lab}-answer`, code)) this.results.say("wrong", words.lab_not_saved);
+    if (passed) keep(`lab-${lab}-answer`, code);
     this.judged = code;
-    this.changed();
+    this.bench.show();
   }
 
   async download() {
@@ -91,8 +92,9 @@ class Lab {
     this.judged = undefined;
     results.say("busy", words.lab_running);
     try {
+      await python.background;
       return await python.ask({ ...request, language }, LAB_SECONDS, {
-        loading: (size) => results.say("busy", words.lab_loading, size),
+        loading: (key, size) => results.say("busy", words[key], size),
         running: () => results.say("busy", words.lab_running),
         printed: (text) => results.printed.append(text),
       });

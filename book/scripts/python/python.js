@@ -2,7 +2,8 @@
 import { ofThisEdition } from "../dom.js";
 
 export const RUNTIME = new URL("../runtime/", location.href);
-const STALL_SECONDS = 60; // without a byte, while loading
+// Only the reader ends a load: no clock can tell a dead line from a slow one, or a busy computer.
+const STALL_SECONDS = 60; // without a byte, after which we say so
 
 /** Why a request came to nothing. Its message is a key of interface.toml. */
 export class Halt extends Error {
@@ -16,7 +17,7 @@ export class Halt extends Error {
 
 /**
  * @typedef {object} Listener
- * @property {(size: string) => void} loading
+ * @property {(key: string, size: string) => void} loading
  * @property {() => void} running
  * @property {(text: string) => void} printed
  */
@@ -27,8 +28,12 @@ class Python extends EventTarget {
   #worker;
   /** Counts the workers that have ended, and with them all that cells had defined. */
   generation = 0;
-  /** Libraries beyond NumPy. With any, Python comes from its makers' CDN. @type {string[]} */
+  /** Libraries beyond NumPy. @type {string[]} */
   libraries = [];
+  /** Where they come from: this site, if it carries them. It is known once Python has started. */
+  librariesHost = "";
+  /** Work that nobody has asked for yet. Wait for it before asking. @type {Promise<void> | undefined} */
+  background;
   busy = false;
   /** End the request that is under way. */
   stop = () => {};
@@ -43,6 +48,13 @@ class Python extends EventTarget {
       this.stop = () => {};
       this.#setBusy(false);
     }
+  }
+
+  /** Do some work unseen, if there is no other. @param {() => Promise<void>} work */
+  meanwhile(work) {
+    if (this.busy || this.background) return;
+    this.background = work().finally(() => (this.background = undefined));
+    this.background.catch(() => {}); // if it was stopped, whoever waited for it says so
   }
 
   /** @param {boolean} busy */
@@ -74,6 +86,7 @@ class Python extends EventTarget {
       });
       const worker = this.#worker;
       let timer = 0;
+      let size = "";
       /** @type {Halt["loading"]} */
       let loading = name ? "full" : "carried";
       /** @param {string} key */
@@ -82,31 +95,35 @@ class Python extends EventTarget {
         this.use(loading ? [] : this.libraries); // a lab must not wait for a CDN that fails
         reject(new Halt(key, detail, loading));
       };
-      /** @param {number} seconds @param {string} key */
-      const allow = (seconds, key) => {
+      /** @param {number} seconds @param {() => void} action */
+      const after = (seconds, action) => {
         clearTimeout(timer);
-        timer = window.setTimeout(() => halt(key), 1000 * seconds);
+        timer = window.setTimeout(action, 1000 * seconds);
       };
+      const stalled = () => listener.loading("lab_stalled", size);
       this.stop = () => halt("lab_stopped");
       worker.onerror = (event) => halt("lab_load_failed", event.message ?? "worker.js");
       worker.onmessage = ({ data: [kind, value] }) => {
         if (kind === "loading") {
-          allow(STALL_SECONDS, "lab_stalled");
-          listener.loading(`${(value / 1e6).toFixed(1)} MB`);
+          size = `${(value / 1e6).toFixed(1)} MB`;
+          after(STALL_SECONDS, stalled);
+          listener.loading("lab_loading", size);
         } else if (kind === "running") {
           loading = "";
-          allow(seconds, "lab_timeout");
+          this.librariesHost = value;
+          after(seconds, () => halt("lab_timeout"));
           listener.running();
         } else if (kind === "printed") {
           listener.printed(value);
         } else if (kind === "reply") {
           clearTimeout(timer);
+          this.stop = () => {};
           resolve(JSON.parse(value));
         } else {
           halt(kind, value);
         }
       };
-      allow(STALL_SECONDS, "lab_stalled");
+      after(STALL_SECONDS, stalled);
       worker.postMessage(JSON.stringify(request));
     });
   }

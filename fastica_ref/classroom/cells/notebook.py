@@ -1,109 +1,72 @@
-"""A notebook's names, and the cells that have made them, one on top of another.
-
-The page's first Python has NumPy alone. A statement that needs more is passed over, and so is
-whatever needs its result, but the rest of the cell runs.
-"""
+"""One run of a page's cells from the top. Nothing is undone: the page starts another run."""
 
 import ast
-import inspect
+import contextvars
 import linecache
-import re
 import sys
 import traceback
 import warnings
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from ..hints import Mistake, hint
-from ..streams import Flood, no_input
+from ..streams import Flood, no_input, readers_lines
 from .results import Result
-from .undo import remember
-
-# What Pyodide's full distribution adds, of the libraries that the book and its readers use.
-ON_REQUEST = "matplotlib mpl_toolkits scipy pandas PIL skimage sklearn soundfile sympy"
+from .stand_ins import Lacking, standing_in
 
 
 class Notebook:
+    """The names that its cells have defined, and the settings that they have changed."""
+
     def __init__(self) -> None:
-        self.names: dict[str, Any] = {"__name__": "__main__", "input": no_input}
-        self.lacking: dict[str, str] = {}  # for a name that was passed over, the library it needs
-        self.undo: list[tuple[list[Callable[[], None]], dict[str, str]]] = []
+        self.count, self.result = 0, Result()
+        self.names: dict[str, Any] = {
+            "__name__": "__main__",
+            "input": no_input,
+            "display": lambda *values: self.result.display(*values),
+        }
+        self.context = contextvars.Context()  # where NumPy keeps its settings
+        self.filters = list(warnings.filters)
+        if matplotlib := sys.modules.get("matplotlib"):
+            matplotlib.rc_file_defaults()
 
-    def run(self, source: str, after: int) -> Result:
-        """Run a cell after the first so many that have run. The later ones are taken back."""
-        while len(self.undo) > after:
-            steps, self.lacking = self.undo.pop()
-            for step in steps:
-                step()
-        self.undo.append((remember(self.names, source), dict(self.lacking)))
-        result, file = Result(), f"In [{after + 1}]"
-        self.names["display"] = result.display
-        linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
-        try:
+    def run(self, source: str, shown: bool = True) -> Result:
+        """Run the next cell. Its figures are rendered only if it is to be ``shown``."""
+        self.count, self.result = self.count + 1, Result()
+        with warnings.catch_warnings(), standing_in(self._note_drawing):
+            warnings.filters[:] = self.filters  # type: ignore[index]
             warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")  # of plt.show()
-            statements = ast.parse(source, file).body
-            for statement in statements:
-                shown = statement is statements[-1] and not source.rstrip().endswith(";")
-                self._execute(statement, file, shown, result)
-            result.take_figures()
-        except BaseException as error:  # sys.exit() too must leave the worker alive
-            result.error = _described(error)
-        result.drop_figures()
-        return result
+            try:
+                self.context.run(self._execute, source)
+                if shown:
+                    self.result.take_figures()
+            except BaseException as error:  # sys.exit() too must leave the worker alive
+                self.result.error = _described(error)
+                self.result.needs = error.library if isinstance(error, Lacking) else ""
+            self.filters = list(warnings.filters)
+        self.result.drop_figures()
+        return self.result
 
-    def _execute(self, statement: ast.stmt, file: str, shown: bool, result: Result) -> None:
-        try:
-            if shown and isinstance(statement, ast.Expr):
-                result.display(
-                    eval(compile(ast.Expression(statement.value), file, "eval"), self.names)
-                )
-            else:
-                exec(compile(ast.Module([statement], []), file, "exec"), self.names)
-        except Exception as error:
-            if not (library := self._needed(error)):
-                raise
-            named = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
-            folders = {name for name in named if isinstance(self.names.get(name), Path)}
-            for name in _written(statement) | folders:  # it may have had a file to write
-                if not inspect.ismodule(self.names.get(name)):
-                    self.names.pop(name, None)  # half a result would pass for a whole one
-                    self.lacking[name] = library
-            if not isinstance(statement, ast.Import | ast.ImportFrom):
-                result.needs = result.needs or library
+    def _execute(self, source: str) -> None:
+        """Run the statements, and display the value of the last as Jupyter does."""
+        file = f"In [{self.count}]"
+        linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+        cell = ast.parse(source, file)
+        match cell.body:
+            case [*statements, ast.Expr(last)] if not source.rstrip().endswith(";"):
+                exec(compile(ast.Module(statements, []), file, "exec"), self.names)
+                self.result.display(eval(compile(ast.Expression(last), file, "eval"), self.names))
+            case _:
+                exec(compile(cell, file, "exec"), self.names)
 
-    def _needed(self, error: BaseException | None) -> str:
-        """Return the library for want of which an error arose, if it did."""
-        while error:
-            if isinstance(error, ModuleNotFoundError):
-                library = (error.name or "").partition(".")[0]
-                if library in ON_REQUEST.split() and not sys.modules.get(library):
-                    return library
-            elif isinstance(error, NameError) and error.name in self.lacking:
-                return self.lacking[error.name]
-            error = error.__context__
-        return ""
-
-
-def _written(statement: ast.stmt) -> set[str]:
-    """Return the names that a statement binds, and those whose object it seems to change."""
-    targets: list[ast.expr] = []
-    names = set()
-    for node in ast.walk(statement):
-        match node:
-            case ast.alias(name, asname):
-                names.add(asname or name.partition(".")[0])
-            case ast.Expr(ast.Call(ast.Attribute(owner))):  # as in errors.append(...)
-                targets.append(owner)
-            case ast.expr() if isinstance(getattr(node, "ctx", None), ast.Store):
-                targets.append(node)
-    return names | {re.split(r"\W", ast.unparse(target))[0] for target in targets}
+    def _note_drawing(self) -> None:
+        self.result.needs = "matplotlib"
 
 
 def _described(error: BaseException) -> str:
     """Return a hint, or a traceback that holds only the notebook's own lines."""
     if isinstance(error, Flood | Mistake):
         return str(error) or hint("lab-flood")
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith("In [")]
-    lines = [f"{hint('line')} {frame.lineno}: {frame.line}\n" for frame in frames[-3:]]
+    lines = readers_lines(traceback.extract_tb(error.__traceback__))[-3:]
+    if isinstance(error, Lacking):
+        return "".join([*lines, f"{hint('cell-lacking')} {error.library}"])
     return "".join(lines + traceback.format_exception_only(error)).rstrip()

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 
 from ..._validation import real_array
 from ...sound import Players, wav_bytes
+from .stand_ins import StandIn
 
 
 @dataclass
 class Result:
     error: str = ""
-    needs: str = ""  # a library, for want of which some statements were passed over
+    needs: str = ""  # a library, for want of which the cell stopped, or drew nothing
     pictures: list[str] = field(default_factory=list)
     sounds: list[tuple[str, str]] = field(default_factory=list)
 
@@ -22,7 +23,7 @@ class Result:
                 for label, signal in value.signals.items():
                     wav = wav_bytes(real_array(signal, label), value.rate)
                     self.sounds.append((label, data_address("audio/wav", wav)))
-            elif value is not None:
+            elif not isinstance(value, StandIn | None):
                 print(repr(value))
 
     def take_figures(self) -> None:
