@@ -21,8 +21,11 @@ sphinx:
       - sphinx.ext.napoleon
       - sphinx.ext.viewcode
     myst_all_links_external: true # links are rewritten when staged, and tested in the browser
-    mathjax_path: ../mathjax/tex-svg-full.js # outside _static, whose scripts load on every page
-    mathjax3_config: { options: { menuOptions: { settings: { inTabOrder: false } } } }
+    mathjax_path: ../mathjax/startup.js # outside _static, whose scripts load on every page
+    mathjax3_config:
+      loader: { load: [input/tex, output/chtml, a11y/assistive-mml] }
+      chtml: { matchFontHeight: false, scale: 0.97 } # the text's face may not have arrived
+    html_scaled_image_link: false
     copybutton_prompt_text: '>>> |\.\.\.(?: |$)' # where there are prompts, copy only what is typed
     copybutton_prompt_is_regexp: true
     copybutton_selector: "div.highlight pre:not(.cell_output pre)"

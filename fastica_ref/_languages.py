@@ -19,7 +19,7 @@ LANGUAGES = {
         "zh_CN",
         notice="> **提示**：这一段的译文缺失或已过期，下面是英文原文。\n\n",
         short_notice="（译文待更新）",
-        font="Noto Sans CJK SC",
+        font="Noto Serif CJK SC",
     ),
 }
 TRANSLATED = [code for code in LANGUAGES if code != ORIGINAL]

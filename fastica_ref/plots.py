@@ -6,6 +6,7 @@ Matplotlib loads at first use, so that ``circle`` and the colours work without i
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from importlib.util import find_spec
 from itertools import cycle
@@ -15,13 +16,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._types import Array
+from .colours import DATA, GREY, INK, SERIES
+from .colours import W as W_COLOUR
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# Okabe and Ito's palette, which colour-blind readers can tell apart.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
-GREY = "#666666"
+COLOURS = SERIES
 MARKERS = "os^Dv<"
 
 
@@ -39,20 +40,35 @@ def use_style() -> None:
 
     plt.style.use(
         {
-            "figure.dpi": 120,
+            "figure.dpi": 108,  # a figure of panels() is then as wide as the site's text
+            "savefig.dpi": 216,
             "figure.figsize": (6.0, 3.2),
             "figure.facecolor": "white",
             "figure.constrained_layout.use": True,
+            "font.family": ["STIXGeneral", "DejaVu Sans"],  # the site's text is in STIX Two
             "font.size": 11,
-            "axes.titlesize": 11,
+            "mathtext.fontset": "stix",
+            "text.color": INK,
+            "axes.titlesize": 11.5,
+            "axes.labelcolor": INK,
+            "axes.edgecolor": GREY,
+            "axes.linewidth": 0.6,
             "axes.prop_cycle": f"cycler(color={list(COLOURS)})".replace("#", ""),
             "axes.spines.top": False,
             "axes.spines.right": False,
+            "xtick.color": GREY,
+            "ytick.color": GREY,
+            "xtick.labelcolor": INK,
+            "ytick.labelcolor": INK,
+            "xtick.major.width": 0.6,
+            "ytick.major.width": 0.6,
             "legend.frameon": False,
-            "legend.fontsize": 10,
+            "legend.fontsize": 10.5,
             "lines.markersize": 5,
         }
     )
+    if "IPython" in sys.modules and (shell := sys.modules["IPython"].get_ipython()):
+        shell.run_line_magic("config", "InlineBackend.figure_format = 'retina'")
     _fingerprint.attach_to_figures()
 
 
@@ -78,7 +94,7 @@ def traces(
     title: str = "",
     rate: float | None = None,
     names: Sequence[str] = (),
-    colours: Sequence[str] = COLOURS,
+    colours: Sequence[str] = COLOURS[:1],
 ) -> None:
     """Draw the rows of Y one under another, each scaled to its own peak.
 
@@ -96,30 +112,55 @@ def traces(
     ax.tick_params(left=False)
 
 
+def spectrogram(ax: Axes, y: ArrayLike, rate: float, colour: str = INK) -> None:
+    """On ``ax``, draw a sound ``y`` as a score would: time across, pitch up, and loud parts strong.
+
+    It has a sampling ``rate``, and is drawn in one ``colour`` up to 2 kHz.
+    """
+    from matplotlib.colors import LinearSegmentedColormap
+
+    y = np.asarray(y)
+    size = round(0.04 * rate)  # long enough to part a voice's harmonics, and shorter than a note
+    hop = max(size // 2, len(y) // 1000)  # more columns than that could not be seen
+    frames = np.lib.stride_tricks.sliding_window_view(y, size)[::hop]
+    pitches = np.fft.rfftfreq(size, 1000 / rate)
+    power = np.abs(np.fft.rfft(frames * np.hanning(size))[:, pitches <= 2].T) ** 2
+    decibels = 10 * np.log10(np.maximum(power / (y.var() * size or 1), 0.01))
+    shades = LinearSegmentedColormap.from_list("shades", ["white", colour], N=32)
+    extent = (0, len(y) / rate, 0, pitches[pitches <= 2][-1])
+    place: dict[str, Any] = {"origin": "lower", "aspect": "auto", "extent": extent}
+    ax.imshow(decibels, shades, vmin=-20, vmax=8, interpolation="nearest", **place)
+    ax.set(xlabel="time (s)", yticks=[])
+    ax.spines["left"].set_visible(False)
+
+
 def cloud(ax: Axes, X: ArrayLike, symbol: str, title: str = "", limit: float = 4) -> None:
     """Scatter up to 2000 samples of two channels, on equal scales.
 
     ``X`` goes on ``ax``, under a ``title``. The axes are named by ``symbol``, and reach ``limit``.
     """
     first, second = np.asarray(X)[:, :2000]
-    ax.plot(first, second, ".", markersize=2.5, alpha=0.4, markeredgewidth=0, color=COLOURS[0])
+    ax.plot(first, second, ".", markersize=3, alpha=0.5, markeredgewidth=0, color=DATA)
     ax.set(xlim=(-limit, limit), ylim=(-limit, limit), aspect="equal", title=title)
     ax.set(xlabel=f"${symbol}_1$", ylabel=f"${symbol}_2$")
 
 
-def arrows(ax: Axes, W: ArrayLike, length: float = 3, colour: str = COLOURS[1]) -> None:
+def arrows(ax: Axes, W: ArrayLike, length: float = 3, colour: str = W_COLOUR) -> None:
     """Draw ``W``, or each of its rows, times ``length``, as an arrow in ``colour`` on ``ax``."""
     style = {"arrowstyle": "-|>", "color": colour, "linewidth": 2, "shrinkA": 0, "shrinkB": 0}
     for w in np.atleast_2d(W):
         ax.annotate("", xy=length * w, xytext=(0, 0), arrowprops=style)
 
 
-def histogram(ax: Axes, y: ArrayLike, title: str = "") -> None:
-    """On ``ax``, draw the density of a white ``y`` over the Gaussian's, under a ``title``."""
+def histogram(ax: Axes, y: ArrayLike, title: str = "", colour: str = DATA) -> None:
+    """On ``ax``, draw the density of a white ``y`` in a ``colour``, and the Gaussian's dashed.
+
+    They go under a ``title``.
+    """
     density, edges = np.histogram(np.asarray(y), np.linspace(-4, 4, 42), density=True)
-    ax.stairs(density, edges, fill=True, alpha=0.6)
+    ax.stairs(density, edges, fill=True, alpha=0.75, color=colour)
     u = np.linspace(-4, 4, 161)
-    ax.plot(u, np.exp(-u * u / 2) / np.sqrt(2 * np.pi), "--", color=GREY)
+    ax.plot(u, np.exp(-u * u / 2) / np.sqrt(2 * np.pi), "--", color=INK, linewidth=1.2)
     ax.set(title=title, xlabel="$y$", ylabel="density")
 
 
@@ -161,8 +202,8 @@ def cobweb(ax: Axes, step: Callable[[Array], Array], start: float, title: str = 
     corners, ticks = np.repeat(run, 2), range(-45, 136, 45)
     ax.plot(old, old, "--", color=GREY, linewidth=1)
     ax.plot(old, new, linewidth=2)
-    ax.plot(corners[:-1], corners[1:], linewidth=1)
-    ax.plot(start, start, "ko")
+    ax.plot(corners[:-1], corners[1:], linewidth=1, color=W_COLOUR)
+    ax.plot(start, start, "o", color=W_COLOUR)
     ax.set(xlabel="old angle (°)", ylabel="new angle (°)", title=title, aspect="equal")
     ax.set(xticks=ticks, yticks=ticks)
 
@@ -182,9 +223,9 @@ def bars(
     width = 0.8 / len(heights)
     for k, (label, values) in enumerate(heights.items()):
         x = np.arange(len(groups)) + (k + 0.5) * width - 0.4
-        ax.bar(x, values, 0.92 * width, label=label)
+        ax.bar(x, values, 0.92 * width, label=label, color=None if len(heights) > 1 else DATA)
         if theory is not None:
-            ax.plot(x, theory[label], "kD", label=None if k else "theory")
+            ax.plot(x, theory[label], "kD", markeredgecolor="white", label=None if k else "theory")
     ax.set_xticks(range(len(groups)), groups)
     ax.set(ylabel=ylabel)
     ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, columnspacing=1)

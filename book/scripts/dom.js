@@ -40,20 +40,6 @@ export function addFileButton(parent, label, take) {
   return addButton(parent, label, () => input.click());
 }
 
-/**
- * Fill a box with labelled players.
- * @param {Element} box
- * @param {[string, string][]} sounds
- */
-export function addPlayers(box, sounds) {
-  box.replaceChildren();
-  for (const [name, src] of sounds) {
-    const player = add(box, "div", { className: "player" });
-    add(player, "div", { textContent: name });
-    add(player, "audio", { controls: true, ariaLabel: name, src });
-  }
-}
-
 /** Mark a script's address with this edition, so that no cached one answers. @param {string} path */
 export function ofThisEdition(path) {
   return `${path}?v=${document.querySelector("meta[name=edition]")?.getAttribute("content")}`;

@@ -3,12 +3,13 @@ import { mountCells } from "./cells/mount.js";
 import { adoptSharedWork } from "./editing/store.js";
 import { mountFigure } from "./figures/mount.js";
 import { mountLab } from "./labs/mount.js";
-import { playOneAtATime } from "./players.js";
+import { mountPlayers } from "./players.js";
 import { markCurrentSection } from "./reading/contents.js";
 import { saveNotebooks } from "./reading/download.js";
 import { closeDrawersOnChoice } from "./reading/drawers.js";
 import { keepPlace } from "./reading/place.js";
 import { showPreviews } from "./reading/previews.js";
+import { unfoldForPrint } from "./reading/printing.js";
 import { stackWideTables } from "./reading/tables.js";
 import { enlargeFigures } from "./reading/zoom.js";
 import { mountSearch } from "./search/mount.js";
@@ -24,9 +25,10 @@ document.addEventListener("DOMContentLoaded", () => {
   closeDrawersOnChoice();
   saveNotebooks();
   stackWideTables();
+  unfoldForPrint();
   keepPlace();
   markCurrentSection();
-  playOneAtATime();
+  mountPlayers();
   for (const box of document.querySelectorAll("div.movable")) {
     mountFigure(/** @type {HTMLElement} */ (box));
   }

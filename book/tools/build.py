@@ -8,7 +8,6 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
@@ -22,26 +21,26 @@ from fastica_ref._translation import translate_notebook
 
 from ..claims.table import CLAIMS
 from ..layout import ASSIGNMENTS, BOOK, BUILD, NOTEBOOKS, PAGES, SITE
-from . import cells, downloads, movable, runtime, scripts, staging
+from . import cells, downloads, media, movable, palette, runtime, scripts, staging
 from .figures import Figures, figures_of
 from .lock import build_lock
+from .mathjax import copy_mathjax
 from .passages import CLAIMS_FILE, INTERFACE, in_language, translation_file
 
 REPOSITORY = os.environ.get("BOOK_REPOSITORY", "").removesuffix("/").removesuffix(".git")
 COLAB = BUILD / "colab"  # the workflow publishes this folder as a branch
-MATHJAX = "sphinx-mathjax-offline/static/mathjax/tex-svg-full.js"
 
 
 def stage(language: str, wheel: Path, script: str) -> Path:
     """Gather one language's sources into a new folder, and return it."""
     folder = BUILD / "stage" / language
-    files, mathjax = folder / "_extra" / "downloads", folder / "_extra" / "mathjax"
+    extra, files = folder / "_extra", folder / "_extra" / "downloads"
     shutil.copytree(BOOK / "static", folder / "_static")
     shutil.copytree(BOOK / "templates", folder / "_templates")
     (folder / "_static" / "page.js").write_text(script, "utf-8")
     (files / "solutions").mkdir(parents=True)
-    mathjax.mkdir()
-    shutil.copy(str(distribution("sphinx-mathjax-offline").locate_file(MATHJAX)), mathjax)
+    (folder / "_static" / "colours.css").write_text(palette.style_sheet(), "utf-8")
+    copy_mathjax(extra / "mathjax")
     shutil.copy(wheel, files)
 
     words, book = in_language(INTERFACE, language), {}
@@ -49,6 +48,7 @@ def stage(language: str, wheel: Path, script: str) -> Path:
     def write_page(notebook: nbformat.NotebookNode, toolbar: str, path: Path) -> None:
         toolbar += "\n\n" + cells.markup(notebook, path.stem, words, language)
         staged = staging.staged_notebook(notebook, toolbar, words, language)
+        media.lighten(staged, extra)
         nbformat.write(staged, folder / path.name)
 
     for path in NOTEBOOKS:
@@ -66,15 +66,19 @@ def stage(language: str, wheel: Path, script: str) -> Path:
         # The page chooses the language of the hints by itself.
         handout.cells = [cell for cell in handout.cells if cell.id != "language-of-hints"]
         # Written answers interpret the experiments, whose figures must show with no download.
-        given = {c.id: c for c in nbformat.read(path, as_version=4).cells if "alt" in c.metadata}
+        master = nbformat.read(path, as_version=4)
+        if language != ORIGINAL:
+            Figures(language).put_into(master, path.stem)
+        given = {cell.id: cell for cell in master.cells if "alt" in cell.metadata}
         for cell in (cell for cell in handout.cells if cell.id in given):
             cell.outputs, cell.metadata["alt"] = given[cell.id].outputs, words["experiment_figure"]
         write_page(handout, staging.assignment_toolbar(path.name, words), path)
         nbformat.write(read_master(path, language), files / "solutions" / path.name)
+    media.write_party(extra)
     # The home page's picture is the prelude's first figure.
     cover = next(data for *_, data in figures_of(book[NOTEBOOKS[0].stem], ""))["image/png"]
     for place in (folder / "_static", files):
-        (place / "separation.png").write_bytes(base64.b64decode(cover))
+        (place / "separation.png").write_bytes(media.with_palette(base64.b64decode(cover)))
     claims = claims_table(language, words)
     for path in PAGES:
         text = "\n\n".join(in_language(path, language).values())
@@ -144,7 +148,7 @@ def build() -> None:
     for old in (BUILD / "stage", SITE, COLAB):
         shutil.rmtree(old, ignore_errors=True)
     SITE.mkdir(parents=True)
-    wheel, script = runtime.install(SITE / "runtime"), scripts.bundle()
+    wheel, script = runtime.install(SITE / "runtime"), scripts.page_script()
     print(f"Building the editions: {', '.join(LANGUAGES)}", flush=True)
     with ThreadPoolExecutor() as pool:
         list(pool.map(run_jupyter_book, [stage(language, wheel, script) for language in LANGUAGES]))

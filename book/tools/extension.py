@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup
 from sphinx.application import Sphinx
 
 from ..layout import NOTEBOOKS
-from . import previews, references, search, typesetting
+from . import arrangement, previews, references, search, typesetting
 from .blocks import Block, numbered_blocks
 from .passages import INTERFACE, english, in_language
 
@@ -30,6 +30,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
             references.fill_index(body)
             typesetting.fold_sections(body, words["second_reading"])
             typesetting.let_formulas_wrap(body)
+            arrangement.arrange(body, words)
             for summary in body("summary"):  # so that its own words name it
                 summary.attrs.pop("aria-label", None)
             pages[page] = numbered_blocks(page, body)
@@ -42,7 +43,8 @@ def setup(app: Sphinx) -> dict[str, bool]:
             shown += previews.of_notation(pages)
             _write_script(app.outdir / "previews.js", "bookPreviews", dict(shown))
             _write_script(app.outdir / "searchindex.js", "bookIndex", search.index(in_order))
-            _label_theme(app.outdir, words)
+            for path in app.outdir.rglob("*.html"):
+                path.write_text(_lightened(_labelled(path.read_text("utf-8"), words)), "utf-8")
 
     app.connect("builder-inited", lambda app: setattr(app.builder, "search", False))
     app.setup_extension("sphinx.ext.autodoc")
@@ -68,17 +70,26 @@ def _write_script(path: Path, name: str, data: object) -> None:
     path.write_text(f"var {name} = {content};\n", "utf-8")
 
 
-def _label_theme(site: Path, words: dict[str, str]) -> None:
+def _labelled(page: str, words: dict[str, str]) -> str:
     """Give the theme the labels that it lacks, or has in English alone."""
     original = english(INTERFACE)
     lacking = {
         'id="pst-primary-sidebar"': f'role="complementary" aria-label="{words["title"]}"',
         '<summary(?=><span class="toctree-toggle")': f'aria-label="{words["contents"]}"',
     }
-    for path in site.rglob("*.html"):
-        text = path.read_text("utf-8")
-        for key in (key for key in words if key.startswith("theme_")):
-            text = text.replace(f'="{original[key]}"', f'="{words[key]}"')
-        for place, label in lacking.items():
-            text = re.sub(place, rf"\g<0> {label}", text)
-        path.write_text(HIDING_LABEL.sub(r"\1", text), "utf-8")
+    for key in (key for key in words if key.startswith("theme_")):
+        page = page.replace(f'="{original[key]}"', f'="{words[key]}"')
+    for place, label in lacking.items():
+        page = re.sub(place, rf"\g<0> {label}", page)
+    return HIDING_LABEL.sub(r"\1", page)
+
+
+def _lightened(page: str) -> str:
+    """Drop the script of all icons, whose font the theme has too. Without a formula, MathJax waits.
+
+    scripts/reading/loaded.js wakes it, if a preview or a search brings one.
+    """
+    page = re.sub(r"<script [^>]*fontawesome\.js[^>]*></script>", "", page)
+    if 'class="math ' in page:
+        return page
+    return re.sub(r"<script (?=[^>]*mathjax/startup\.js)", '<script type="text/plain" ', page)

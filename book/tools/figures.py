@@ -6,7 +6,6 @@ says what each was drawn from: a digest of the English figure, and the translati
 
 import base64
 import html
-import io
 import json
 import re
 from collections.abc import Iterator
@@ -20,8 +19,9 @@ from fastica_ref import _translation as translation
 from fastica_ref._fingerprint import MIME
 from fastica_ref._languages import LANGUAGES, TRANSLATED
 
-from ..layout import BOOK, NOTEBOOKS, ROOT, lacks_data
+from ..layout import ASSIGNMENTS, BOOK, NOTEBOOKS, ROOT, lacks_data
 from . import relabel
+from .media import with_palette
 from .refresh import executed
 
 SOUND_LABEL = re.compile(r'(?<=<div class="player"><div>)[^<]+|(?<=aria-label=")[^"]+')
@@ -78,8 +78,6 @@ class Figures:
 
     def draw(self, path: Path) -> None:
         """Run a notebook, and store those of its figures that are stale."""
-        from PIL import Image
-
         notebook = nbformat.read(path, as_version=4)
         digests = {name: digest for name, digest, _ in figures_of(notebook, path.stem)}
         hook = f"import runpy; runpy.run_path({relabel.__file__!r})['attach']"
@@ -94,8 +92,7 @@ class Figures:
             self.drawn[name] = {"english": digests[name], "labels": labels}
             file.unlink(missing_ok=True)
             if any(text not in (None, label) for label, text in labels.items()):
-                picture = Image.open(io.BytesIO(base64.b64decode(result["png"]))).convert("RGB")
-                picture.quantize(96, Image.Quantize.MAXCOVERAGE).save(file, optimize=True)
+                file.write_bytes(with_palette(base64.b64decode(result["png"])))
         self._save()
 
     def drop_all_but(self, names: set[str]) -> None:
@@ -123,12 +120,12 @@ def main(language: str) -> None:
     from matplotlib.font_manager import get_font_names
 
     figures = Figures(language)
-    notebooks = {path: nbformat.read(path, as_version=4) for path in NOTEBOOKS}
+    notebooks = {path: nbformat.read(path, as_version=4) for path in NOTEBOOKS + ASSIGNMENTS}
     figures.drop_all_but(
         {f[0] for path, nb in notebooks.items() for f in figures_of(nb, path.stem)}
     )
     no_font = "" if figures.font in get_font_names() else f"needs the font {figures.font}"
-    for path in filter(figures.stale, NOTEBOOKS):
+    for path in filter(figures.stale, notebooks):
         if not (obstacle := no_font or lacks_data(path)):
             figures.draw(path)
         print(f"{path.name}, figures in {language}: {obstacle or 'drawn'}", flush=True)

@@ -12,9 +12,14 @@ from fastica_ref._languages import LANGUAGES
 
 from ..layout import BOOK, BUILD, SITE
 from .browser import chromium, wait_for_maths
+from .mathjax import MATHJAX
 from .passages import INTERFACE, in_language
 
 ON_SCREEN_ONLY = ".headerlink, .toolbar, .movable, .viewcode-link, details.hide > summary, script"
+STYLES = [
+    f'<link rel="stylesheet" href="_static/{name}.css">'
+    for name in ("pygments", "fonts", "colours")
+]
 FOOTER = '<div style="width:100%;text-align:center;font-size:9px" class="pageNumber"></div>'
 
 
@@ -52,10 +57,10 @@ def document(language: str) -> str:
     return (
         f'<!doctype html><html lang="{language}" data-theme="light"><meta charset="utf-8">'
         f"<title>{words['title']}</title>"
-        '<link rel="stylesheet" href="_static/pygments.css">'
+        f"{''.join(STYLES)}"
         f"<style>{(BOOK / 'templates' / 'print.css').read_text('utf-8')}</style>"
         '<script>MathJax = {options: {processHtmlClass: "math"}}</script>'
-        '<script src="mathjax/tex-svg-full.js"></script>'
+        f'<script src="{(MATHJAX / "tex-svg-full.js").as_uri()}"></script>'
         f"<header><b>{words['title']}</b><p>{words['footer']}</p></header>"
         f"<nav><b>{words['contents']}</b>{''.join(contents)}</nav>{''.join(map(str, articles))}"
     )

@@ -5,13 +5,26 @@ import re
 from pathlib import Path
 
 from ..layout import BOOK
+from ..movable import KINDS
+from .palette import for_scripts
 
 SCRIPTS = BOOK / "scripts"
 IMPORT = re.compile(r'^import \{[\w\s,]*\} from "(\.[^"]+)";\n', re.MULTILINE)
 
 
-def bundle(entry: Path = SCRIPTS / "page.js") -> str:
-    """Join a module and all that it imports, since a page on disk may load no module.
+def page_script() -> str:
+    """Return the script of every page, with what globals.d.ts says that the build defines."""
+    drawings = [SCRIPTS / "figures" / "kinds" / f"{kind}.js" for kind in KINDS]
+    by_kind = ", ".join(f"{kind}: {kind}Figure" for kind in KINDS)
+    return bundle(
+        *drawings,
+        SCRIPTS / "page.js",
+        preamble=f"const COLOURS = {json.dumps(for_scripts())};\nconst FIGURES = {{{by_kind}}};\n",
+    )
+
+
+def bundle(*entries: Path, preamble: str = "") -> str:
+    """Join modules and all that they import, since a page on disk may load no module.
 
     They come to share one scope, in which a name that two of them declare is a syntax error.
     """
@@ -24,8 +37,9 @@ def bundle(entry: Path = SCRIPTS / "page.js") -> str:
                 visit((path.parent / name).resolve())
             modules[path] = re.sub("^export ", "", IMPORT.sub("", text), flags=re.MULTILINE)
 
-    visit(entry)
-    return '"use strict";\n{\n' + "\n".join(modules.values()) + "}\n"
+    for entry in entries:
+        visit(entry)
+    return '"use strict";\n{\n' + preamble + "\n".join(modules.values()) + "}\n"
 
 
 def words_for(words: dict[str, str], *prefixes: str) -> dict[str, str]:

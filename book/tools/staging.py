@@ -11,7 +11,7 @@ from fastica_ref._fingerprint import MIME
 from fastica_ref._languages import ORIGINAL
 from fastica_ref._translation import TIE
 
-from . import labs, movable
+from . import labs, movable, palette
 
 BOXES = {
     "goals": "tip",
@@ -41,6 +41,8 @@ def staged_notebook(
     for cell in staged.cells:
         cells.append(cell)
         if cell.cell_type == "markdown":
+            if "colours" in cell.metadata:
+                cell.source = palette.coloured(cell.source, cell.metadata["colours"])
             cell.source = for_the_site(TIE.sub("", cell.source))
             for tag in BOXES.keys() & cell.metadata.get("tags", []):
                 cell.source = _box(cell.source, BOXES[tag])
@@ -59,7 +61,8 @@ def staged_notebook(
         if "lab" in cell.metadata.get("tags", []):
             cells[-1] = nbformat.v4.new_markdown_cell(labs.markup(cell.source, words, language))
         if "movable" in cell.metadata:
-            figure = movable.markup(cell.metadata["movable"], words, cell.metadata.get("controls"))
+            settings = cell.metadata.get("controls"), cell.metadata.get("fixed")
+            figure = movable.markup(cell.metadata["movable"], words, *settings)
             cells.append(nbformat.v4.new_markdown_cell(figure))
     cells[0].source = re.sub(
         r"^# .*", lambda title: f"{title[0]}\n\n{toolbar}", cells[0].source, count=1, flags=re.M

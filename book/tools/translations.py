@@ -71,7 +71,7 @@ def faults(source: Path, language: str) -> Iterator[str]:
 def stale_figures(language: str) -> Iterator[str]:
     """Yield a message for each figure that shows in English."""
     figures = Figures(language)
-    for name in (name for path in NOTEBOOKS for name in figures.stale(path)):
+    for name in (name for path in NOTEBOOKS + ASSIGNMENTS for name in figures.stale(path)):
         yield f"The {language} figure {name} is missing or stale. Run: make figures"
 
 

@@ -87,7 +87,7 @@ def test_maths_is_typeset(visit):
     visit.open("8_1_fixed_point")
     untypeset = ".math:not(:has(mjx-container)), mjx-merror, [data-mjx-error]"
     visit.until(lambda: not visit.driver.find_elements(By.CSS_SELECTOR, untypeset))
-    assert visit.find("p mjx-container svg").size["width"] > 5
+    assert visit.find("p mjx-container mjx-math").size["width"] > 5
 
 
 def test_a_figure_moves(visit):
@@ -99,6 +99,20 @@ def test_a_figure_moves(visit):
     after = [visit.find(f".movable {part}").get_property("innerHTML") for part in ("svg", "output")]
     assert before[0] != after[0]
     assert before[1] != after[1]
+
+
+def test_a_figure_loads_its_sounds(visit):
+    visit.open("index")
+    count = """const start = AudioBufferSourceNode.prototype.start;
+    window.seconds = [];
+    AudioBufferSourceNode.prototype.start = function (when) {
+        seconds.push(this.buffer.duration);
+        start.call(this, when);
+    }"""
+    visit.driver.execute_script(count)
+    visit.press(".movable .play")
+    seconds = visit.until(lambda: visit.driver.execute_script("return seconds"))
+    assert seconds == pytest.approx([3.5] * 3, abs=0.01)
 
 
 def test_a_cell_gives_its_stored_text_and_a_lab_is_passed(visit):

@@ -7,25 +7,25 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from book.tools import movable
+from book import movable
+from book.layout import NOTEBOOKS
+from book.layout import PAGES as BOOK_PAGES
 from book.tools.passages import INTERFACE, in_language
-from fastica_ref import datasets, laws, one_unit, population, whiten
+from fastica_ref import colours, datasets, laws, one_unit, population, whiten
 from fastica_ref._languages import LANGUAGES
-from fastica_ref.plots import COLOURS, circle
+from fastica_ref.plots import circle
 
-PAGES = {
-    "projection": "index",
-    "cursor": "8_0_prelude",
-    "whitening": "8_0_prelude",
-    "race": "8_1_fixed_point",
-    "circle": "8_2_contrast",
-    "step": "8_3_newton",
-    "map": "8_4_convergence",
-    "sphere": "8_4_convergence",
-    "stepper": "8_5_several_components",
-    "outlier": "8_6_nonlinearity",
+PAGES = {  # the last page that has each kind
+    kind: path.stem
+    for path in [*NOTEBOOKS, *BOOK_PAGES]
+    for kind in re.findall(r'movable"?: ?"?(\w+)', path.read_text("utf-8"))
 }
 pytestmark = [pytest.mark.browser, pytest.mark.parametrize("language", LANGUAGES)]
+CROPPED_LABELS = """(figure) => [...figure.querySelectorAll("svg text")].filter((label) => {
+    const [own, panel] = [label, label.ownerSVGElement].map((e) => e.getBoundingClientRect());
+    return own.width && (own.left < panel.left - 1 || own.right > panel.right + 1
+        || own.top < panel.top - 3 || own.bottom > panel.bottom + 3);
+}).map((label) => label.textContent)"""
 
 
 def place(svg, x, y):
@@ -49,7 +49,8 @@ def opened(page, kind):
 
 
 def read_out(figure):
-    return [float(n) for n in re.findall(r"-?\d+(?:\.\d+)?", figure.locator("output").inner_text())]
+    text = figure.locator("output").text_content().replace("−", "-")
+    return [float(n) for n in re.findall(r"-?\d+(?:\.\d+)?", text)]
 
 
 @pytest.mark.parametrize("kind", movable.KINDS)
@@ -63,6 +64,7 @@ def test_a_figure_fits_a_phone_and_survives_back(visit, language, kind):
         return values, figure.locator(".panels").inner_html(), figure.locator("output").inner_text()
 
     seen = [state()]
+    assert figure.evaluate(CROPPED_LABELS) == []
     for control in figure.locator("input, select").all():
         far = """(i) => i.type === 'range'
             ? (i.value === i.max ? 'Home' : 'End')
@@ -72,14 +74,16 @@ def test_a_figure_fits_a_phone_and_survives_back(visit, language, kind):
         assert seen[-1][1] != seen[-2][1]
         assert not re.search("NaN|undefined|[{}]", seen[-1][1] + seen[-1][2])
     top, bottom = (figure.locator(part).bounding_box() for part in (".panels", ".controls"))
-    assert bottom["y"] + bottom["height"] - top["y"] < 600  # the readout lies between them
+    assert bottom["y"] + bottom["height"] - top["y"] < 600
+    assert figure.evaluate(CROPPED_LABELS) == []
+    assert len(figure.get_by_role("img").get_attribute("aria-label")) > 30
     visit(f"{language}/notation.html").go_back()
     assert state() == seen[-1]
 
 
 def test_a_vertical_swipe_scrolls_and_a_sideways_one_drags(visit, language):
-    page = visit(f"{language}/index.html")
-    svg, slider = page.locator(".movable svg").first, page.locator(".movable input")
+    page = visit(f"{language}/8_1_fixed_point.html")
+    svg, slider = page.locator(".movable svg").first, page.locator(".movable input").first
     screen = page.context.new_cdp_session(page)
 
     def swipe(dx, dy):
@@ -97,23 +101,27 @@ def test_a_vertical_swipe_scrolls_and_a_sideways_one_drags(visit, language):
     assert slider.input_value() == dragged
 
 
-def test_the_home_page_separates_in_three_steps(visit, language):
-    page, words = visit(f"{language}/index.html"), in_language(INTERFACE, language)
+def test_three_steps_find_the_voice_and_the_angle_is_on_the_drawing(visit, language):
+    page, words = visit(f"{language}/8_1_fixed_point.html"), in_language(INTERFACE, language)
     page.emulate_media(reduced_motion="reduce")
-    figure = page.locator("h1 + .movable")
+    figure = opened(page, "projection")
     drag(page, figure.locator("svg").first, (280, 150), (250, 80))
     assert read_out(figure) == pytest.approx([24, 76], abs=2)  # 29 degrees from the voice
+    expect(figure.locator("svg").first).to_contain_text("35°")
     for _ in range(3):
-        figure.get_by_role("button").click()
+        figure.get_by_role("button", name=words["take_step"]).click()
     found = words["projection_found"].format(sound=words["voice"])
     expect(figure.locator("output")).to_have_text(found)
 
 
 def test_only_white_data_keep_their_covariance_when_turned(visit, language):
     figure = opened(visit(f"{language}/8_0_prelude.html"), "whitening")
-    amount, turn = figure.locator("input").all()
+    (amount, turn), (S, A, _) = figure.locator("input").all(), datasets.duet()
+    first, second = np.diag(np.cov(A @ S)).round(2)  # as the cell below it prints them
+    correlation = np.corrcoef(A @ S)[0, 1].round(2)
+    assert read_out(figure) == [first, second, correlation]
     turn.press("End")
-    assert read_out(figure) == [0.85, 2.21, -0.87]  # of the rows (-0.2, -0.9) and (1, 1.1)
+    assert read_out(figure) == [second, first, -correlation]
     amount.press("End")
     for angle in ("90", "37"):
         turn.fill(angle)
@@ -151,8 +159,8 @@ def test_a_dragged_outlier_breaks_the_kurtosis_first(visit, language):
     page = visit(f"{language}/8_6_nonlinearity.html")
     figure = page.locator(".movable")
     assert max(read_out(figure)[1:]) < 0.1
-    drag(page, figure.locator("svg").first, (170, 130), (90, 210))
-    distance, kurtosis, logcosh, gauss = read_out(figure)
+    drag(page, figure.locator("svg").first, (130, 160), (203, 95))
+    distance, logcosh, gauss, kurtosis = read_out(figure)
     assert distance == 10
     assert kurtosis > 0.5 > logcosh > gauss
 
@@ -160,20 +168,12 @@ def test_a_dragged_outlier_breaks_the_kurtosis_first(visit, language):
 def test_the_outliers_curves_have_the_colours_of_the_still_figure(visit, language):
     figure = visit(f"{language}/8_6_nonlinearity.html").locator(".movable")
     plane, errors = figure.locator("svg").all()
-    still = dict(zip(["logcosh", "gauss", "kurtosis"], COLOURS))  # in the order of its legend
-    names = ["kurtosis", "logcosh", "gauss"]
+    still = dict(zip(["logcosh", "gauss", "kurtosis"], colours.SERIES))  # as in its legend
     dots = errors.locator("circle").evaluate_all("all => all.map((e) => e.getAttribute('fill'))")
-    assert dots == [still[name] for name in names]
-    for name in names:
+    assert dots == list(still.values())
+    for name, colour in still.items():
         figure.locator("select").select_option(name)
-        expect(plane.locator("polyline").first).to_have_attribute("stroke", still[name])
-
-
-def test_a_sound_that_starts_stops_the_others(visit, language):
-    players = visit(f"{language}/beyond_1_cocktail_party.html").locator("audio")
-    for k in (0, 4):
-        players.nth(k).evaluate("(a) => { a.muted = a.loop = true; return a.play() }")
-    assert players.evaluate_all("all => all.flatMap((a, k) => (a.paused ? [] : k))") == [4]
+        expect(plane.locator("polyline").first).to_have_attribute("stroke", colour)
 
 
 def test_the_contrast_on_the_circle(visit, language):
@@ -183,10 +183,10 @@ def test_the_contrast_on_the_circle(visit, language):
     before = histogram.inner_html()
     figure.locator("select").last.select_option("kurtosis")
     drag(page, curve, (80, 100), (150, 100))
-    expect(readout).to_contain_text("90°: E G(y) − E G(ν) = 0.7500")  # a quarter of the kurtosis
+    assert read_out(figure) == [90, 0.75]  # a quarter of the kurtosis
     assert histogram.inner_html() != before
     page.touchscreen.tap(*place(curve, 33, 100))
-    expect(readout).to_contain_text(" 0°: E G(y) − E G(ν) = -0.3000")
+    assert read_out(figure) == [0, -0.3]
     figure.locator("select").first.select_option(index=3)
     expect(readout).to_contain_text("-0.5000")  # the binary source
     figure.locator("input").press("ArrowRight")
@@ -222,14 +222,58 @@ def test_the_sphere_turns_and_names_the_winner(visit, language):
     page, words = visit(f"{language}/8_4_convergence.html"), in_language(INTERFACE, language)
     figure = opened(page, "sphere")
     assert words["drums"] in figure.locator("output").inner_text()[-8:]
-    drag(page, figure.locator("svg"), (150, 150), (90, 180))
-    assert [i.input_value() for i in figure.locator("input").all()] == ["0", "75", "48"]
+    drag(page, figure.locator("svg").first, (150, 150), (90, 180))
+    assert [i.input_value() for i in figure.locator("input").all()] == ["0", "0", "75", "48"]
+
+
+def test_however_the_sphere_is_turned_a_run_stays_in_its_basin(visit, language):
+    figure = opened(visit(f"{language}/8_4_convergence.html"), "sphere")
+    *_, turn, tilt = figure.locator("input").all()
+    basins = """(svg) => [...svg.querySelectorAll('circle[r="4"]')].map((dot) => {
+        const point = new DOMPoint(dot.cx.baseVal.value, dot.cy.baseVal.value);
+        const under = [...svg.querySelectorAll("polygon")].findLast((p) => p.isPointInFill(point));
+        return under?.getAttribute("fill").match(/#\\w+/)[0];
+    })"""
+    for angle, height in product(range(0, 360, 45), (33, 60)):
+        turn.fill(str(angle))
+        tilt.fill(str(height))
+        _, *steps = figure.locator("svg").first.evaluate(basins)  # the start is by a border
+        assert set(steps) == {colours.DRUMS}
+
+
+def test_a_lesson_shows_only_the_controls_that_it_uses(visit, language):
+    for page, menus in [("8_1_fixed_point", 0), ("8_3_newton", 0), ("8_4_convergence", 3)]:
+        assert opened(visit(f"{language}/{page}.html"), "map").locator("select").count() == menus
+
+
+@pytest.mark.parametrize("whole_screen", [True, False])
+def test_a_figure_fills_the_screen_with_its_controls_and_gives_it_back(
+    visit, language, whole_screen
+):
+    page = visit(f"{language}/8_3_newton.html")
+    page.set_viewport_size({"width": 1600, "height": 900})
+    if not whole_screen:  # as on an iPhone
+        page.evaluate("Object.defineProperty(document, 'fullscreenEnabled', {value: false})")
+    figure = opened(page, "map")
+    figure.evaluate("box => box.scrollIntoView({block: 'center', behavior: 'instant'})")
+    before = figure.locator(".stage").bounding_box()
+    figure.locator(".fill").click()
+    page.wait_for_function("document.querySelector('.stage:is(:fullscreen, :popover-open)')")
+    assert figure.locator(".panels").bounding_box()["width"] > 1400
+    assert figure.locator(".panels").bounding_box()["height"] > 700
+    for control in figure.locator("input, .fill").all():
+        expect(control).to_be_in_viewport(ratio=1)
+    drag(page, figure.locator("svg").first, (150, 150), (140, 150))
+    assert figure.locator("input").last.input_value() == "20"
+    figure.locator(".fill").click()
+    expect(figure.locator(".fill")).to_have_text(in_language(INTERFACE, language)["fill_screen"])
+    assert figure.locator(".stage").bounding_box()["height"] == before["height"]
 
 
 def test_the_stepper(visit, language):
     page, words = visit(f"{language}/8_5_several_components.html"), in_language(INTERFACE, language)
     figure = page.locator(".movable")
-    (back, forward), plane = figure.locator("button").all(), figure.locator("svg").first
+    (back, forward), plane = figure.locator(".buttons button").all(), figure.locator("svg").first
     pictures = [plane.inner_html()]
     expect(back).to_be_disabled()
     assert back.bounding_box()["y"] == forward.bounding_box()["y"]
@@ -244,7 +288,7 @@ def test_the_stepper(visit, language):
     expect(forward).to_be_disabled()
     expect(back).to_be_enabled()
 
-    still = page.locator(".cell:has(+ .movable) img")
+    still = page.locator(".plate:has(.movable) img")
     expect(still).to_be_hidden()
     page.emulate_media(media="print")
     expect(figure).to_be_hidden()

@@ -33,7 +33,7 @@ CUT_OFF = """() => [...document.querySelectorAll(
     .map((e) => `${e.closest("[id]").id}: ${e.scrollWidth} px of ${e.textContent.slice(0, 60)}`)"""
 CLIPPED_LINKS = """() => [...document.querySelectorAll(".prev-next-area a")].filter((a) => {
     const link = a.getBoundingClientRect();
-    return [...a.querySelectorAll("svg, p")].map((part) => part.getBoundingClientRect())
+    return [...a.querySelectorAll("i, p")].map((part) => part.getBoundingClientRect())
         .some((part) => part.left < link.left || part.right > link.right || part.width < 8);
 }).map((a) => a.innerText)"""
 # Chinese may break after any character, so a browser can squeeze a column to a width of one.
@@ -77,7 +77,9 @@ def test_page(visit, address):
     page = visit(address)
     page.locator("article details").evaluate_all("all => all.forEach((d) => d.open = true)")
     # MathJax draws an undefined macro in red, and reports nothing.
-    assert not page.locator("[data-mjx-error], mjx-container [fill=red]").count()
+    assert not page.locator(
+        "[data-mjx-error], mjx-merror, mjx-container [style*='color: red']"
+    ).count()
     assert not page.locator(".math:not(:has(mjx-container))").count()
     assert not re.findall(r".{0,20}(?:\\[a-zA-Z(\[]|\$|\*\*|\]\().{0,20}", page.evaluate(PROSE))
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
@@ -113,7 +115,7 @@ def test_drop_downs_open(visit, language):
     for details in folded:
         content = details.locator("> :not(summary)").first
         expect(content).to_be_hidden()
-        details.locator("summary").click()
+        details.locator("> summary").click()
         expect(content).to_be_visible()
 
 

@@ -59,9 +59,17 @@ def test_a_caption_is_shown_with_its_table_or_figure(visit, anchor, exhibit):
     expect(page.locator("#preview")).to_be_in_viewport(ratio=1)
 
 
+def test_a_page_without_formulas_fetches_mathjax_for_a_preview(visit):
+    page = visit("en/index.html")
+    assert not page.evaluate("Boolean(MathJax.startup)")
+    page.locator("article a").last.evaluate("a => a.href = '8_3_newton.html#eq-8-3'")
+    page.locator("article a").last.focus()
+    expect(page.locator("#preview mjx-container").first).to_be_visible()
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_preview_can_be_typeset(visit, language):
-    page = visit(f"{language}/install.html")  # which has no formula of its own
+    page = visit(f"{language}/notes.html")
     page.evaluate("""async () => {
         const article = document.querySelector("article");
         article.innerHTML = Object.values(bookPreviews).join("");
@@ -78,7 +86,7 @@ def test_a_link_lands_on_its_equation(visit):
 def test_back_keeps_the_open_folds_and_the_place(visit):
     page = visit("en/8_7_exercises.html")
     fold = page.locator("article details:has(a[href^='8_'])").last
-    fold.locator("summary").click()
+    fold.locator("> summary").click()
     link = fold.locator("a[href^='8_']").last
     link.evaluate("a => a.scrollIntoView({block: 'center', behavior: 'instant'})")
     before = top(link)

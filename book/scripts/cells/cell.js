@@ -99,17 +99,21 @@ export class Cell {
   }
 
   edit() {
-    for (const fold of this.box.querySelectorAll("details")) fold.open = true;
+    this.#unfold();
     this.open().focus();
     this.input.scrollIntoView({ block: "nearest" });
   }
 
   /** Lead the reader here, where a run has stopped. */
   showFailure() {
-    for (const fold of document.querySelectorAll("details"))
-      fold.open ||= fold.contains(this.box) || this.box.contains(fold);
+    this.#unfold();
     this.bench.runButton.focus({ preventScroll: true });
     this.output.status.scrollIntoView({ block: "center", behavior: "instant" });
+  }
+
+  #unfold() {
+    for (const fold of document.querySelectorAll("details"))
+      fold.open ||= fold.contains(this.box) || this.box.contains(fold);
   }
 
   refresh() {

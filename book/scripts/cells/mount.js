@@ -4,6 +4,7 @@ import { notebookText } from "../reading/download.js";
 import { mountAssignment } from "./assignment.js";
 import { withEdits } from "./files.js";
 import { Sheet } from "./sheet.js";
+import { linkToCell } from "./tries.js";
 
 /**
  * Make a page's cells editable, and add the buttons that act on all of them.
@@ -29,7 +30,7 @@ export function mountCells(box, article, labs) {
   const tries = sheet.runs ? article.querySelectorAll(".admonition.seealso") : [];
   for (const [k, tryIt] of tries.entries()) {
     const cell = sheet.cells.find(({ id }) => id === data.tries[k]);
-    addButton(add(tryIt, "p"), words.cell_try, () => cell?.edit()).className = "to-cell";
+    if (cell) linkToCell(tryIt, cell, words);
   }
   if (data.assignment) return mountAssignment(box, article, sheet, data.languages, save);
   const buttons = add(box, "div", { className: "buttons" });

@@ -1,4 +1,5 @@
-import { add, addButton, addPlayers } from "../dom.js";
+import { add, addButton } from "../dom.js";
+import { addPlayers } from "../players.js";
 
 /**
  * @typedef {object} CellResult As in fastica_ref/classroom/cells/results.py, with what was printed.
@@ -51,7 +52,7 @@ export class Output {
     this.media.replaceChildren();
     this.offer.replaceChildren();
     for (const src of result?.pictures ?? [])
-      add(this.media, "img", { src, alt: this.words.cell_figure });
+      add(this.media, "img", { src, srcset: `${src} 2x`, alt: this.words.cell_figure });
     addPlayers(add(this.media, "div", { className: "players" }), result?.sounds ?? []);
     if (this.stored) this.stored.hidden = Boolean(result && !result.needs);
   }

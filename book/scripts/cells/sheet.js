@@ -40,7 +40,8 @@ export class Sheet extends EventTarget {
         this.#addWritten(boxOf(cell.id), cell.id);
       } else if (cell.kind === "scratch") {
         const box = add(article, "div", { className: "cell" });
-        boxOf(cell.id.replace(/-scratch$/, "")).before(box);
+        const answer = boxOf(cell.id.replace(/-scratch$/, ""));
+        (answer.closest(".aids") ?? answer).before(box);
         this.#addCell(box, cell);
       } else {
         this.#addCell(boxOf(cell.id), cell);

@@ -1,4 +1,33 @@
-import { BLUE, GREY, line, range, text } from "./svg.js";
+import { figures, line, range, scalar, text } from "./svg.js";
+
+export const SOUND_NAMES = /** @type {const} */ (["voice", "tune", "drums"]);
+
+/** Each sound's share of a blend's power, in whole percent. @param {number[]} weights */
+export const percentsOf = (weights) =>
+  weights.map((weight) => Math.round((100 * weight ** 2) / Math.hypot(...weights) ** 2));
+
+/** @param {number[]} weights @param {import("../dom.js").Words} words */
+export const sharesInWords = (weights, words) =>
+  percentsOf(weights).map((percent, k) => `${words[SOUND_NAMES[k]]} ${percent}%`);
+
+/** The weights of all three sounds, from those of the duet. @param {number[]} q */
+export const ofDuet = ([tune, voice]) => [voice, tune, 0];
+
+/**
+ * Draw how much of a blend is the tune and how much the voice, along the top of a panel.
+ * @param {number[]} weights
+ * @param {import("../dom.js").Words} words
+ */
+export function duetBar(weights, words) {
+  const [voice, tune] = sharesInWords(weights, words);
+  const border = 20 + 2.6 * percentsOf(weights)[1];
+  return [
+    text([20, 12], tune, COLOURS.tune, "start"),
+    text([280, 12], voice, COLOURS.voice, "end"),
+    `<path d="M20 32H${border}" stroke="${COLOURS.tune}" stroke-width="9"/>`,
+    `<path d="M${border} 32H280" stroke="${COLOURS.voice}" stroke-width="9"/>`,
+  ];
+}
 
 /**
  * Draw 32 densities from -4 to 4, under the Gaussian's.
@@ -8,21 +37,23 @@ import { BLUE, GREY, line, range, text } from "./svg.js";
 export function histogram(densities, words) {
   const top = Math.max(0.5, ...densities) * 1.05;
   /** @param {number} u @param {number} density */
-  const at = (u, density) => [150 + 34 * u, 250 - (205 * density) / top];
-  const bars = densities.map((d, k) =>
-    line([at(k / 4 - 3.875, 0), at(k / 4 - 3.875, d)], BLUE, 7.5),
-  );
+  const at = (u, density) => [150 + 33 * u, 245 - (200 * density) / top];
+  const steps = densities.flatMap((d, k) => [at(k / 4 - 4, d), at(k / 4 - 3.75, d)]);
   const bell = range(81)
     .map((k) => k / 10 - 4)
     .map((u) => at(u, Math.exp((-u * u) / 2) / Math.sqrt(2 * Math.PI)));
+  const outline = [at(-4, 0), ...steps, at(4, 0)].join(" ");
   return [
-    ...bars,
-    line(bell, "#222", 2, "5 4"),
-    text([150, 18], `- - ${words.Gaussian}`),
-    ...[-4, -2, 0, 2, 4].map((u) => text([at(u, 0)[0], 266], u)),
-    text([150, 286], "y"),
+    `<polygon points="${outline}" fill="${COLOURS.data}" opacity="0.75"/>`,
+    line([at(-4, 0), at(4, 0)], COLOURS.grey, 0.8),
+    line(bell, COLOURS.ink, 1.5, "5 3"),
+    text([bell[54][0] + 8, bell[54][1] - 12], words.Gaussian, COLOURS.ink, "start"),
+    ...[-4, -2, 0, 2, 4].map((u) => text([at(u, 0)[0], 262], figures(u))),
+    text([150, 284], scalar("y")),
   ];
 }
+
+const minus = (/** @type {number} */ value) => `${value}`.replace("-", "−");
 
 /**
  * Draw a frame with ticks, and return it with the map from data into it. The outer ticks are the
@@ -33,17 +64,17 @@ export function histogram(densities, words) {
  * @param {number[]} ys
  * @param {(y: number) => string} yName
  */
-export function axes(title, xLabel, xs, ys, yName = String) {
+export function axes(title, xLabel, xs, ys, yName = minus) {
   /** @param {number} value @param {number[]} ticks */
   const share = (value, ticks) =>
     Math.min(1, Math.max(0, (value - ticks[0]) / (ticks[ticks.length - 1] - ticks[0])));
   /** @param {number[]} point */
   const at = ([x, y]) => [62 + 216 * share(x, xs), 245 - 200 * share(y, ys)];
   const frame = [
-    text([160, 18], title),
-    `<path d="M62 45V245H278" fill="none" stroke="${GREY}"/>`,
-    ...xs.map((x) => text([at([x, 0])[0], 262], x)),
-    ...ys.map((y) => text([56, at([0, y])[1]], yName(y), "#222", "end")),
+    text([160, 14], title),
+    `<path d="M62 45V245H278" fill="none" stroke="${COLOURS.grey}" stroke-width="0.8"/>`,
+    ...xs.map((x) => text([at([x, 0])[0], 262], minus(x))),
+    ...ys.map((y) => text([56, at([0, y])[1]], yName(y), COLOURS.ink, "end")),
     text([170, 286], xLabel),
   ];
   return { at, frame };

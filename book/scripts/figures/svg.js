@@ -1,15 +1,8 @@
-// The marks of a figure, as SVG text. A panel is 300 units square.
+// The marks of a figure, as SVG text. A panel is 300 units square, unless it says otherwise.
 
 /** @typedef {number[]} Point */
 
-// As in fastica_ref/plots.py, so that a movable figure agrees with its still one.
-export const BLUE = "#0072B2";
-export const ORANGE = "#D55E00";
-export const GREEN = "#009E73";
-export const GREY = "#666666";
-
-/** That green is too pale for small type. @param {string} colour */
-const ink = (colour) => (colour === GREEN ? "#007F5F" : colour);
+export const FAINT = "#ccc";
 
 /** @param {Point[]} points @param {string} colour */
 export const line = (points, colour, width = 2, dashes = "") =>
@@ -20,26 +13,40 @@ export const line = (points, colour, width = 2, dashes = "") =>
 export const dot = ([x, y], r, colour) => `<circle cx="${x}" cy="${y}" r="${r}" fill="${colour}"/>`;
 
 /** @param {Point} point @param {string | number} content */
-export const text = ([x, y], content, colour = "#222", anchor = "middle") =>
-  `<text x="${x}" y="${y}" dy="0.35em" text-anchor="${anchor}" fill="${ink(colour)}">${content}</text>`;
+export const text = ([x, y], content, colour = COLOURS.ink, anchor = "middle") =>
+  `<text x="${x}" y="${y}" dy="0.3em" text-anchor="${anchor}"
+    fill="${COLOURS.forType[colour] ?? colour}">${content}</text>`;
+
+/** A symbol, set as in a formula. @param {string} name */
+export const scalar = (name) => `<tspan font-style="italic">${name}</tspan>`;
+export const vector = (/** @type {string} */ name) => `<tspan font-weight="600">${name}</tspan>`;
+
+/** A number with a true minus sign, and none on a zero. @param {number} value */
+export const figures = (value, decimals = 0) =>
+  (Number(value.toFixed(decimals)) + 0).toFixed(decimals).replace("-", "−");
+export const inDegrees = (/** @type {number} */ value) => `${value}°`;
+export const inPercent = (/** @type {number} */ value) => `${value}%`;
 
 /** A dot with a label on it. @param {Point} point @param {string | number} label */
-export const badge = (point, label, colour = ORANGE, r = 15) =>
-  dot(point, r, colour) + text(point, label, "#fff");
+export const badge = (point, label, r = 14) =>
+  `<g class="badge-of-w">${dot(point, r, COLOURS.w)}${text(point, label, "#fff")}</g>`;
 
 /** @param {Point[]} points */
-export const scatter = (points, size = 3.4) =>
-  `<path d="${points.map((point) => `M${point}h0`).join("")}" stroke="${BLUE}"
-    stroke-width="${size}" stroke-linecap="round" opacity="0.5"/>`;
+export const scatter = (points, size = 3) =>
+  `<path d="${points.map((point) => `M${point}h0`).join("")}" stroke="${COLOURS.data}"
+    stroke-width="${size}" stroke-linecap="round" opacity="0.55"/>`;
 
 /** @param {Point} from @param {Point} to @param {string} colour */
-export function arrow(from, to, colour, width = 3) {
+export function arrow(from, to, colour, width = 2.5, dashes = "") {
   const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
-  const barb = (/** @type {number} */ turn) => [
-    to[0] - 9 * Math.cos(angle + turn),
-    to[1] - 9 * Math.sin(angle + turn),
+  const size = Math.min(11, Math.hypot(to[1] - from[1], to[0] - from[0]));
+  /** @param {number} turn @param {number} length */
+  const back = (turn, length) => [
+    to[0] - length * Math.cos(angle + turn),
+    to[1] - length * Math.sin(angle + turn),
   ];
-  return line([from, to], colour, width) + line([barb(0.45), to, barb(-0.45)], colour, width);
+  const head = `<polygon points="${back(0.4, size)} ${to} ${back(-0.4, size)}" fill="${colour}"/>`;
+  return line([from, back(0, 0.8 * size)], colour, width, dashes) + head;
 }
 
 /** Return the map from data to the panel. @param {number} scale */

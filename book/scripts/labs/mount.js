@@ -38,12 +38,13 @@ class Lab {
       changed: () => this.changed(),
     });
     this.bench = bench;
+    box.querySelector(".aids")?.before(bench.box);
     bench.open();
     bench.runButton.classList.add("primary");
     this.results = new Results(bench.box, words);
     this.note = add(bench.box, "p", { className: "note" });
     const download = () => python.exclusively(() => this.download());
-    addButton(bench.box, words.lab_download, download).className = "download";
+    addButton(bench.buttons, words.lab_download, download).className = "download";
     this.changed();
   }
 
@@ -53,10 +54,12 @@ class Lab {
     const list = (/** @type {boolean} */ mine) =>
       this.earlier.filter((k) => k in own === mine).join(", ");
     this.note.textContent = [
-      words.lab_help,
+      this.earlier.length ? "" : words.lab_help,
       list(true) && fill(words.lab_uses_yours, { labs: list(true) }),
       list(false) && fill(words.lab_uses_model, { labs: list(false) }),
-    ].join(" ");
+    ]
+      .join(" ")
+      .trim();
     this.results.markStale(this.judged !== undefined && this.judged !== this.draft.text);
   }
 
@@ -110,7 +113,8 @@ export function mountLab(box) {
   const data = takeOver(box);
   if (location.protocol === "file:") {
     // A browser lets no page on disk start a worker.
-    add(box, "p", { className: "note", textContent: data.words.lab_from_disk });
+    const note = add(box, "p", { className: "note", textContent: data.words.lab_from_disk });
+    box.querySelector(".aids")?.before(note);
     return [];
   }
   box.classList.add("live");

@@ -1,4 +1,5 @@
-import { add, addPlayers } from "../dom.js";
+import { add } from "../dom.js";
+import { addPlayers } from "../players.js";
 
 /**
  * @typedef {object} Report As in fastica_ref/classroom/labs/attempt.py.

@@ -1,7 +1,20 @@
+import { add } from "../dom.js";
+
+const pageLoaded = new Promise((resolve) => addEventListener("load", resolve));
+/** @type {Promise<unknown> | undefined} */
+let mathsLoaded;
+
 /** Resolves when pictures and formulas have their size, so that nothing moves any more. */
-export const pageSettled = new Promise((resolve) => addEventListener("load", resolve)).then(
-  () => MathJax.startup.promise,
-);
+export const pageSettled = pageLoaded
+  .then(() => MathJax.startup?.promise)
+  .then(() => document.fonts.ready);
+
+/** A page with no formula has not loaded MathJax: see tools/extension.py. */
+function loadMaths() {
+  const waiting = document.querySelector('script[type="text/plain"][src]');
+  const src = waiting?.getAttribute("src");
+  return new Promise((onload) => (src ? add(document.head, "script", { src, onload }) : onload(0)));
+}
 
 /**
  * Typeset formulas that were added to the page.
@@ -9,5 +22,8 @@ export const pageSettled = new Promise((resolve) => addEventListener("load", res
  */
 export async function typeset(element) {
   await pageSettled;
+  if (!/\\[([]/.test(element.textContent ?? "")) return;
+  mathsLoaded ??= loadMaths().then(() => MathJax.startup.promise);
+  await mathsLoaded;
   await MathJax.typesetPromise([element]);
 }

@@ -13,12 +13,20 @@ export function enlargeFigures(article, words) {
   dialog.addEventListener("click", () => dialog.close());
   dialog.addEventListener("keydown", (event) => event.stopPropagation()); // arrows would turn the page
   // An open figure is a step in the history, so that Back closes it.
-  addEventListener("popstate", () => dialog.close());
+  /** Where the reader was. On Back, a browser would go to the address's anchor. @type {number | undefined} */
+  let top;
+  addEventListener("popstate", () => {
+    dialog.close();
+    const place = top;
+    top = undefined;
+    if (place !== undefined) setTimeout(() => scrollTo({ top: place, behavior: "instant" }));
+  });
   dialog.addEventListener("close", () => history.state === "enlarged" && history.back());
   for (const image of article.querySelectorAll("img")) {
     if (image.closest(".lab")) continue;
     const button = addButton(article, "", () => {
       Object.assign(large, { src: image.src, alt: image.alt });
+      top = scrollY;
       dialog.showModal();
       history.pushState("enlarged", "");
     });

@@ -29,9 +29,9 @@ class Result:
     def take_figures(self) -> None:
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             for number in pyplot.get_fignums():
-                pyplot.figure(number).savefig(
-                    png := io.BytesIO(), format="png", bbox_inches="tight"
-                )
+                figure, png = pyplot.figure(number), io.BytesIO()
+                # The page shows it at half this size, so that it is sharp on a dense screen.
+                figure.savefig(png, format="png", bbox_inches="tight", dpi=2 * figure.dpi)
                 self.pictures.append(data_address("image/png", png.getvalue()))
 
     def drop_figures(self) -> None:

@@ -5,12 +5,14 @@ Each judge first draws what the reader's code did, and only then asks whether it
 
 import numpy as np
 
+from ... import colours
 from ..._types import Array
+from ...colours import GREY, SERIES
 from ...plots import circle
 from ...whitening import whiten
 from ..judging import blame, close, numbers, require, unit
 from .attempt import Attempt, array
-from .drawing import BLUE, COLOURS, GREY, ORANGE, Picture, cloud, ticks, word
+from .drawing import Picture, cloud, ticks, word
 from .problems import TILT, flat_and_peaked, square, tilted
 
 WHITE = 1e-2  # allows a variance over T or over T - 1
@@ -34,9 +36,9 @@ def _with_ellipse(title: str, X: Array, symbol: str) -> Picture:
     picture = cloud(title, X, symbol, ticks(X, 3))
     variances, axes = np.linalg.eigh(np.cov(X))
     ellipse = circle(np.arange(0, 361, 5)) * np.sqrt(np.abs(variances)) @ axes.T + X.mean(axis=1)
-    picture.line(ellipse, ORANGE, 2.5)
+    picture.line(ellipse, SERIES[1], 2.5)
     picture.line(circle(np.arange(0, 361, 5)), "black", 1.2, dashed=True)
-    picture.legend = {word("covariance"): ORANGE, word("white"): "black"}
+    picture.legend = {word("covariance"): SERIES[1], word("white"): "black"}
     return picture
 
 
@@ -71,8 +73,8 @@ def projection(attempt: Attempt) -> None:
     top = ticks(np.nan_to_num(densities), 0.6)[2:]
     plane = cloud(word("directions"), Z, scale=ticks(3, 3))
     outlines = Picture(word("histograms"), scale, top, "y", word("density"))
-    for k, (w, y, density, colour) in enumerate(zip(W, Y, densities, COLOURS), start=1):
-        plane.ray(1.3 * w, colour, str(k))
+    for k, (w, y, density, colour) in enumerate(zip(W, Y, densities, SERIES), start=1):
+        plane.ray(1.3 * w, colours.W, str(k))
         outlines.line(np.c_[np.repeat(edges, 2), np.r_[0, np.repeat(density, 2), 0]], colour)
         outlines.legend[f"var(y{'₁₂₃'[k - 1]}) {y.var():.2g}"] = colour
     attempt.pictures += [plane, outlines]
@@ -101,13 +103,13 @@ def contrast(attempt: Attempt) -> None:
         word("curve"), range(0, 181, 45), ticks(got, 0.06), word("angle"), "E G(y) − E G(ν)"
     )
     curve.line([(0, 0), (180, 0)], GREY, 1)
-    for angle, law, colour in ((TILT, "uniform", BLUE), (TILT + 90, "laplace", ORANGE)):
+    for angle, law, colour in ((TILT, "uniform", SERIES[2]), (TILT + 90, "laplace", SERIES[1])):
         curve.line([(angle, curve.y[0]), (angle, curve.y[-1])], colour, 1.5, dashed=True)
         curve.legend[word(law)] = colour
     curve.line(np.c_[angles, got], "black")
     plane = cloud(word("extremes"), Z)
-    plane.ray(1.7 * W[got.argmax()], BLUE, "+")
-    plane.ray(1.7 * W[got.argmin()], ORANGE, "−")
+    plane.ray(1.7 * W[got.argmax()], colours.W, "+")
+    plane.ray(1.7 * W[got.argmin()], colours.W, "−")
     attempt.pictures += [curve, plane]
 
     def G(y: Array) -> Array:

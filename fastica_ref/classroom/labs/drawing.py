@@ -1,16 +1,15 @@
 """Small SVG pictures, for a browser that has NumPy and no Matplotlib."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..._types import Array
+from ...colours import DATA, INK, SERIES, W, for_type
 from ..hints import hint
 
-BLUE, ORANGE, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#666666"  # as in plots.py
-COLOURS = (BLUE, ORANGE, GREEN)
 LEFT, TOP, SIDE = 58, 50, 220  # the frame, in a picture of 300 by 312
 
 
@@ -50,7 +49,7 @@ class Picture:
     def svg(self) -> str:
         """Return the picture as a whole SVG document."""
         keys = "".join(
-            f'<tspan fill="{colour}"> ● {escape(name)} </tspan>'
+            f'<tspan fill="{for_type(colour)}"> ● {escape(name)} </tspan>'
             for name, colour in self.legend.items()
         )
         middle, bottom = LEFT + SIDE / 2, TOP + SIDE
@@ -72,8 +71,9 @@ class Picture:
         ]
         return (
             '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 300 312" width="300" '
-            'height="312" font-family="sans-serif" font-size="13" text-anchor="middle" '
-            f'fill="#222">{"".join(parts)}</svg>'
+            'height="312" font-family="STIX Two Text, Times, serif" font-size="15" '
+            'text-anchor="middle" '
+            f'fill="{INK}">{"".join(parts)}</svg>'
         )
 
     def _places(self, points: ArrayLike) -> Array:
@@ -98,18 +98,24 @@ def cloud(title: str, Z: Array, symbol: str = "z", scale: Sequence[float] = ()) 
     """Return a scatter plot of two signals."""
     scale = scale or ticks(4, 4)
     picture = Picture(title, scale, scale, f"{symbol}₁", f"{symbol}₂")
-    picture.dots(Z.T[:1200], GREY, 2.5, 0.45)
+    picture.dots(Z.T[:1200], DATA, 2.5, 0.5)
     return picture
 
 
-def by_step(title: str, curves: Mapping[str, Array], y: Sequence[float], ylabel: str) -> Picture:
+def by_step(
+    title: str,
+    curves: Mapping[str, Array],
+    y: Sequence[float],
+    ylabel: str,
+    colours: Iterable[str] = SERIES,
+) -> Picture:
     """Return curves against the step, counted from 0."""
     steps = max(len(curve) for curve in curves.values())
     stride = steps // 6 + 1
     picture = Picture(title, range(0, steps + stride, stride), y, word("step"), ylabel)
-    for (name, curve), colour in zip(curves.items(), COLOURS):
+    for k, ((name, curve), colour) in enumerate(zip(curves.items(), colours)):
         points = np.c_[np.arange(len(curve)), np.clip(curve, y[0], y[-1])]
-        picture.line(points, colour)
+        picture.line(points, colour, dashed=k == 1)
         picture.dots(points, colour, 6)
         picture.legend[name] = colour
     return picture
@@ -118,11 +124,11 @@ def by_step(title: str, curves: Mapping[str, Array], y: Sequence[float], ylabel:
 def iterates(Z: Array, path: Array) -> Picture:
     """Return the cloud with every iterate of two rows. Those that stand apart are numbered."""
     picture = cloud(word("iterates"), Z)
-    for row, colour in zip(path.swapaxes(0, 1), COLOURS):
-        picture.line([-3.4 * row[-1], 3.4 * row[-1]], colour, 3)
+    for row in path.swapaxes(0, 1):
+        picture.line([-3.4 * row[-1], 3.4 * row[-1]], W, 3)
         for k, w in reversed(list(enumerate(row))):  # so that the numbers lie on top
             apart = (row[:k] @ w < np.cos(np.radians(10))).all()  # the width of a label
-            picture.ray(3.4 * w, colour, str(k) if apart else "", 1)
+            picture.ray(3.4 * w, W, str(k) if apart else "", 1)
     return picture
 
 

@@ -6,19 +6,19 @@ import numpy as np
 
 from ... import datasets
 from ..._types import Array
+from ...colours import GREY, SERIES, SOUNDS
 from ...metrics import amari_index
 from ...plots import circle
 from ...sound import wav_bytes
 from ...whitening import whiten
 from ..judging import Answer, blame, close, numbers, pair, require, same_lines
 from .attempt import Attempt, array
-from .drawing import BLUE, COLOURS, GREY, ORANGE, Picture, by_step, ticks, word
+from .drawing import Picture, by_step, ticks, word
 from .problems import cube, flat_and_peaked
 
 OUTLIERS = (0, 5, 10, 15)  # in standard deviations
 TARGET = 0.1  # the Amari error that the lab's text asks for
 SEPARATED = 20  # dB: the others have a hundredth of the power. The standard contrasts pass 30.
-SOUNDS = ("voice", "tune", "drums")
 MOST_PLAYED = 12
 
 
@@ -34,10 +34,10 @@ def nonlinearity(attempt: Attempt) -> None:
     slope = (theirs(u + h)[0] - theirs(u - h)[0])[0] / (2 * h)
     shape = Picture(word("your-g"), range(-6, 7, 3), ticks([g, dg], 1), "u", "g(u)")
     shape.line([(-6, 0), (6, 0)], GREY, 1)
-    shape.line(np.c_[u[0], g], BLUE)
-    shape.line(np.c_[u[0], dg], ORANGE)
+    shape.line(np.c_[u[0], g], SERIES[0])
+    shape.line(np.c_[u[0], dg], SERIES[1])
     shape.line(np.c_[u[0], slope], "black", 1.2, dashed=True)
-    shape.legend = {"g": BLUE, "dg": ORANGE, word("slope"): "black"}
+    shape.legend = {"g": SERIES[0], "dg": SERIES[1], word("slope"): "black"}
     attempt.pictures.append(shape)
     if close(slope, slope[0], 1e-4):
         blame({"lab-linear": close(np.diff(g, 2), 0)}, "lab-steps")
@@ -45,10 +45,10 @@ def nonlinearity(attempt: Attempt) -> None:
     mine, cubes = ([_error(attempt, g, size) for size in OUTLIERS] for g in (theirs, cube))
     sweep = Picture(word("robustness"), OUTLIERS, [0, 0.5, 1], word("outlier"), word("amari"))
     sweep.line([(0, TARGET), (OUTLIERS[-1], TARGET)], "black", 1.2, dashed=True)
-    for errors, colour in ((cubes, ORANGE), (mine, BLUE)):
+    for errors, colour in ((cubes, SERIES[1]), (mine, SERIES[0])):
         sweep.line(np.c_[OUTLIERS, errors], colour)
         sweep.dots(np.c_[OUTLIERS, errors], colour, 7)
-    sweep.legend = {word("your-g"): BLUE, word("cube"): ORANGE, word("target"): "black"}
+    sweep.legend = {word("your-g"): SERIES[0], word("cube"): SERIES[1], word("target"): "black"}
     attempt.pictures.append(sweep)
 
     if not close(dg, slope, 1e-4):
@@ -87,7 +87,7 @@ def party(attempt: Attempt) -> None:
     rows = list(max(permutations(range(3)), key=lambda order: decibels[-1, order, range(3)].sum()))
     curves = {word(name): decibels[:, row, k] for k, (name, row) in enumerate(zip(SOUNDS, rows))}
     attempt.pictures += [
-        by_step(word("separation"), curves, range(-10, 61, 10), word("decibels")),
+        by_step(word("separation"), curves, range(-10, 61, 10), word("decibels"), SOUNDS.values()),
         _waveforms(estimates[-1][rows], rate),
     ]
     for step in sorted({*range(min(len(steps), MOST_PLAYED)), len(steps)}):
@@ -114,7 +114,7 @@ def _waveforms(Y: Array, rate: int) -> Picture:
     picture = Picture(word("last-step"), range(int(seconds) + 2), [0, 3], word("seconds"))
     pieces = Y[:, : Y.shape[1] // 200 * 200].reshape(len(Y), 200, -1)
     times = np.repeat(np.linspace(0, seconds, 200), 2)
-    for k, (y, name, colour) in enumerate(zip(pieces, SOUNDS, COLOURS)):
+    for k, (y, (name, colour)) in enumerate(zip(pieces, SOUNDS.items())):
         envelope = np.c_[y.min(axis=1), y.max(axis=1)].ravel() / np.abs(y).max()
         picture.line(np.c_[times, 2.5 - k + 0.45 * envelope], colour, 1)
         picture.legend[word(name)] = colour

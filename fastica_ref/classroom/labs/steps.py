@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from ... import colours
 from ..._types import Array
+from ...colours import GREY, SERIES
 from ...iterations import one_unit, update
 from ...orthogonalization import orthogonalize
 from ...plots import circle
@@ -10,7 +12,7 @@ from ...theory import kurtosis_limit
 from ...whitening import whiten
 from ..judging import blame, close, numbers, require, same_lines, unit
 from .attempt import Attempt, array
-from .drawing import BLUE, COLOURS, GREY, ORANGE, Picture, by_step, iterates, ticks, word
+from .drawing import Picture, by_step, iterates, ticks, word
 from .problems import TILT, cube, flat_and_peaked, square, tanh, tilted
 
 MOST_STEPS = 17
@@ -131,7 +133,7 @@ def winner(attempt: Attempt) -> None:
 def _ring(title: str, starts: Array, winners: np.ndarray, reached: np.ndarray) -> Picture:
     picture = Picture(title, [-1.5, 0, 1.5], [-1.5, 0, 1.5], "q₁", "q₂")
     picture.dots(starts, GREY, 4)
-    for source, (law, colour) in enumerate(zip(("uniform", "laplace"), COLOURS)):
+    for source, (law, colour) in enumerate(zip(("uniform", "laplace"), SERIES)):
         picture.dots(starts[winners == source], colour, 8)
         picture.legend[word(law)] = colour
     if (wrong := winners != reached).any():
@@ -177,7 +179,7 @@ def _repair(W: Array, got: Array) -> Picture:
     scale = ticks(np.vstack([W, got]), 2)
     picture = Picture(word("repair"), scale, scale, "z₁", "z₂")
     picture.line(circle(np.arange(0, 361, 5)), GREY, 1, dashed=True)
-    for rows, name, colour in ((W, "given", BLUE), (got, "result", ORANGE)):
+    for rows, name, colour in ((W, "given", GREY), (got, "result", colours.W)):
         picture.legend[word(name)] = colour
         for k, row in enumerate(rows, start=1):
             picture.ray(row, colour, str(k))

@@ -1,14 +1,14 @@
-import { histogram } from "./charts.js";
-import { badge, centred, line, ORANGE, scatter } from "./svg.js";
+import { histogram } from "../charts.js";
+import { badge, centred, line, scatter, text, vector } from "../svg.js";
 
 /**
  * The symmetric algorithm, step by step.
- * @param {import("./figure.js").Figure} figure
+ * @param {import("../figure.js").Figure} figure
  * @param {{points: number[][], iterates: number[][][], changes: string[], histograms: number[][]}} states
  */
 export function stepperFigure(figure, { points, iterates, changes, histograms }) {
   const { words } = figure;
-  const step = figure.slider(words.step, changes.length, 0);
+  const step = figure.slider("step", { max: changes.length });
   const back = figure.button(words.back, () => figure.set(step, step.valueAsNumber - 1));
   const next = figure.button(words.next, () => figure.set(step, step.valueAsNumber + 1));
   const [plane, bars] = [figure.panel(), figure.panel()];
@@ -20,9 +20,12 @@ export function stepperFigure(figure, { points, iterates, changes, histograms })
     next.ariaDisabled = `${k === changes.length}`;
     const rows = iterates[k]
       .map(centred(130))
-      .map((tip, i) => line([[150, 150], tip], ORANGE, 3) + badge(tip, `w${"₁₂"[i]}`, ORANGE, 18));
-    plane(cloud, rows);
-    bars(histogram(histograms[k], words));
-    return `${words.step} ${k}${k ? ` · ${words.change}: ${changes[k - 1]}` : ""}`;
+      .map(
+        (tip, i) => line([[150, 150], tip], COLOURS.w, 2.5) + badge(tip, vector("w") + "₁₂"[i], 17),
+      );
+    const change = k ? `${words.change} ${changes[k - 1]}` : "";
+    plane(cloud, rows, text([150, 288], change));
+    bars(text([150, 14], `${words.along} ${vector("w")}₁`), histogram(histograms[k], words));
+    return `${words.step} ${k} ${change}`.trim();
   };
 }

@@ -1,6 +1,6 @@
-import { fill } from "../dom.js";
-import { axes } from "./charts.js";
-import { BLUE, dot, GREY, line, ORANGE, range, text } from "./svg.js";
+import { fill } from "../../dom.js";
+import { axes } from "../charts.js";
+import { dot, figures, inDegrees, inPercent, line, range, text } from "../svg.js";
 
 const COBWEB_STEPS = 40;
 const FIRST_ANGLE = -45; // so that the sources, at 0° and 90°, lie inside the picture
@@ -53,26 +53,26 @@ function cobweb(next, run, ticks, [title, xLabel]) {
   const [start, end] = [seen[0], seen[seen.length - 1]].map((angle) => at([angle, angle]));
   return [
     ...frame,
-    line([at([low, low]), at([high, high])], GREY, 1.5, "5 4"),
-    `<path d="${pen.join("")}" fill="none" stroke="${BLUE}" stroke-width="3"/>`,
-    line([start, ...corners], ORANGE, 1.5),
-    seen.length === run.length ? dot(start, 6, "#000") : "",
-    dot(end, 5, ORANGE),
+    line([at([low, low]), at([high, high])], COLOURS.grey, 1, "4 3"),
+    `<path d="${pen.join("")}" fill="none" stroke="${COLOURS.series[0]}" stroke-width="2.5"/>`,
+    line([start, ...corners], COLOURS.w, 1.5),
+    seen.length === run.length ? dot(start, 6, COLOURS.w) : "",
+    dot(end, 5, COLOURS.w) + dot(end, 3, "#fff"),
   ];
 }
 
 /**
  * The new angle against the old, and a run as a cobweb.
- * @param {import("./figure.js").Figure} figure
+ * @param {import("../figure.js").Figure} figure
  * @param {{maps: Record<string, Record<string, Record<string, Terms>>>}} states
  */
 export function mapFigure(figure, { maps }) {
   const { words } = figure;
-  const pair = figure.menu(words.sources, Object.keys(maps));
-  const contrast = figure.menu(words.contrast, Object.keys(maps[pair.value]));
-  const size = figure.menu(words.samples, Object.keys(maps[pair.value][contrast.value]));
-  const percent = figure.slider(words.subtracted, 100, 100, 2);
-  const start = figure.slider(words.start, 90, 37);
+  const pair = figure.menu("sources", Object.keys(maps));
+  const contrast = figure.menu("contrast", Object.keys(maps[pair.value]));
+  const size = figure.menu("samples", Object.keys(maps[pair.value][contrast.value]));
+  const percent = figure.slider("subtracted", { max: 100, value: 100, step: 2, shown: inPercent });
+  const start = figure.slider("start", { max: 90, value: 37, shown: inDegrees });
   const whole = figure.panel(([x]) => figure.set(start, FIRST_ANGLE + (180 * (x - 62)) / 216));
   const lens = figure.panel();
   return () => {
@@ -82,22 +82,31 @@ export function mapFigure(figure, { maps }) {
     for (const k of range(COBWEB_STEPS)) run.push(next(run[k]));
     const end = run[COBWEB_STEPS];
     const centre = Math.round(end);
-    whole(
-      cobweb(next, run, [-45, 0, 45, 90, 135], [words.new_angle, words.old_angle]),
-      [0, 90].map((angle) => text([116 + 1.2 * angle, 234], "▲", GREY)),
-    );
-    lens(cobweb(next, run, [centre - 8, centre, centre + 8], [words.enlarged, words.old_angle]));
-
     const fromSource = Math.abs(((end + 405) % 90) - 45);
     const settled = Math.abs(leastTurn(next(end) - end)) < SETTLED;
-    const verdict = fromSource < AT_SOURCE ? words.map_source : words.map_mixture;
-    const shown = (/** @type {number} */ value, digits = 0) => Number(value.toFixed(digits)) + 0;
-    const first = run.slice(0, 4).map((angle) => `${shown(angle, 1)}°`);
-    const ending = fill(settled ? verdict : words.map_unsettled, {
-      end: shown(end, 1),
-      slope: shown(leastTurn(next(end + 0.5) - next(end - 0.5)), 2),
+    const atSource = fromSource < AT_SOURCE;
+    const first = run.slice(0, 4).map((angle) => `${figures(angle, 1)}°`);
+    const values = {
+      end: figures(end, 1),
+      slope: figures(leastTurn(next(end + 0.5) - next(end - 0.5)), 2),
       steps: COBWEB_STEPS,
-    });
+    };
+    const sources = [0, 90].flatMap((angle) => [
+      text([116 + 1.2 * angle, 238], "▴", COLOURS.grey),
+      text([116 + 1.2 * angle, 221], words.source_word, COLOURS.grey),
+    ]);
+    whole(
+      cobweb(next, run, [-45, 0, 45, 90, 135], [words.new_angle, words.old_angle]),
+      sources,
+      text([70, 54], first.slice(0, 3).join(" → "), COLOURS.w, "start"),
+    );
+    const place = atSource ? words.map_at_source : words.map_at_mixture;
+    const labels = settled ? [place, words.map_slope] : [words.map_moving];
+    lens(
+      cobweb(next, run, [centre - 8, centre, centre + 8], [words.enlarged, words.old_angle]),
+      labels.map((label, k) => text([70, 54 + 24 * k], fill(label, values), COLOURS.w, "start")),
+    );
+    const ending = labels.map((label) => fill(label, values)).join(", ");
     return `${fill(words.map_readout, { percent: percent.value, first: first.join(" → ") })} ${ending}`;
   };
 }
