@@ -10,7 +10,7 @@ AID = "details:not([class])"  # the author's own folds: hints, answers and solut
 def arrange(body: BeautifulSoup, words: dict[str, str]) -> None:
     _imports_beside_toolbar(body, words["show_imports"])
     for caption in body.select("div.caption"):
-        _caption_into_figure(caption)
+        _caption_into_figure(caption, words["show_still_code"])
     for code in body.select(f"{AID} + .tag_answer"):
         _previous(code).append(code)
     for first in body.select(f"{AID}:not({AID} + *)"):
@@ -25,21 +25,22 @@ def _previous(element: Tag) -> Tag:
 
 def _imports_beside_toolbar(body: BeautifulSoup, label: str) -> None:
     toolbar, first = body.select_one(".toolbar"), body.select_one(".cell")
-    if not (toolbar and first):
+    if not toolbar:
         return
     masthead = toolbar.wrap(body.new_tag("div", attrs={"class": "masthead"}))
-    if has_class(first, "tag_hide-input") and not first.select(".cell_output"):
+    if first and has_class(first, "tag_hide-input") and not first.select(".cell_output"):
         first.select(".collapsed")[0].string = label
         masthead.append(first)
 
 
-def _caption_into_figure(caption: Tag) -> None:
+def _caption_into_figure(caption: Tag, still_label: str) -> None:
     """A figure's cell takes its movable twin and its caption, and the caption takes its code."""
     cell = caption.find_previous_sibling(class_="cell")
     assert isinstance(cell, Tag), caption
     cell.get_attribute_list("class").append("plate")
     if has_class(before := _previous(caption), "movable"):
         cell.append(before)
+        cell.select(".collapsed")[0].string = still_label
     caption.extend(cell.select(":scope > details"))
     cell.append(caption)
 

@@ -107,7 +107,8 @@ def claims_table(language: str, words: dict[str, str]) -> str:
     for claim in CLAIMS:
         printed = re.sub("(?<=[<>≈]) ", "\N{NO-BREAK SPACE}", claim.printed)
         cells = [f"[{claim.section}]({claim.link})", statements[claim.key], printed]
-        rows.append(f"| {' | '.join(cells)} | {claim.shown()} {'✓' if claim.holds() else '✗'} |")
+        tick = f'<span class="tick">{"✓" if claim.holds() else "✗"}</span>'
+        rows.append(f"| {' | '.join(cells)} | {claim.shown()}&nbsp;{tick} |")
     # A browser would break a line at the hyphen of an exponent.
     return re.sub(r"[\d.]+e-\d+", r'<span class="nowrap">\g<0></span>', "\n".join(rows))
 

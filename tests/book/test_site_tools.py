@@ -94,7 +94,7 @@ def test_a_figure_is_translated_until_it_or_its_words_change(tmp_path, monkeypat
     drawing.draw(path)
     assert not figures.Figures("zh").stale(path)
     before, after = (Image.open(io.BytesIO(base64.b64decode(png))) for png in (english, shown()))
-    last_lines = [im.convert("L").crop((0, im.height - 25, *im.size)) for im in (before, after)]
+    last_lines = [im.convert("L").crop((0, im.height - 50, *im.size)) for im in (before, after)]
     ink = [sum(line.histogram()[:128]) for line in last_lines]
     assert ink[1] > 2 * ink[0] > 0  # the tick's label is longer
 

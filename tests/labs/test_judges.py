@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from fastica_ref import datasets
+from fastica_ref import colours, datasets
 from fastica_ref.classroom import labs
 from fastica_ref.classroom.hints import HINTS
 from fastica_ref.classroom.labs import model, page
@@ -63,7 +63,8 @@ def test_every_hint_is_used_and_every_mistake_is_tried():
     hints = {key for key in HINTS if key.startswith("lab-")}
     words = {key for key in hints if key.startswith("lab-word-")}
     assert hints - words == set(re.findall(r"""["'](lab-[\w-]+)["']""", source))
-    assert all(f'"{key.removeprefix("lab-word-")}"' in source for key in words)
+    names = {key.removeprefix("lab-word-") for key in words} - colours.SOUNDS.keys()
+    assert all(f'"{name}"' in source for name in names)
     untried = hints - words - {key for *_, key in MISTAKES}
     assert untried == {
         "lab-passed",

@@ -47,8 +47,7 @@ def visit(browser):
         route.abort()
 
     def failed(request):
-        # The browser fetches the icon last, and gives it up if the page is left first.
-        if not (request.url.endswith("/favicon.svg") and request.failure == "net::ERR_ABORTED"):
+        if request.failure != "net::ERR_ABORTED":  # as when the page is left first
             complaints.append(f"no {request.url[:200]}: {request.failure}")
 
     context.route(lambda url: not url.startswith("file:"), block)

@@ -14,7 +14,7 @@ from tests.site.pages import WORDS, Cell
 pytestmark = pytest.mark.browser
 LESSONS = [path.stem for path in NOTEBOOKS if path.stem < "8_7"]
 BARS = """() => [...document.querySelectorAll("article summary")].filter((summary) =>
-    summary.offsetWidth > 0.6 * document.querySelector("h1").offsetWidth).length"""
+    summary.offsetWidth > 0.6 * document.querySelector("article h1").offsetWidth).length"""
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -75,7 +75,9 @@ def test_a_reader_errs_in_every_lab_solves_it_and_takes_the_result_home(reader, 
         assert [280 < w < 375 for w in page.locator(".lab img").evaluate_all(widths)] == [True] * 2
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
-    expect(page.locator(".lab .note")).to_contain_text("your answers to labs: 1, 2, 3, 4, 5, 6, 7.")
+    expect(page.locator(".lab .note")).to_contain_text(
+        "your answers to earlier labs (1, 2, 3, 4, 5, 6, 7)"
+    )
     page.locator(".lab input[type=range]").fill("1")
     players = page.locator(".lab audio")
     assert players.first.get_attribute("aria-label").startswith("step 1: voice")
@@ -194,7 +196,7 @@ def test_code_stored_by_version_0_2_opens_and_praise_ends_with_a_change(reader):
     reader.page.evaluate("(stored) => Object.assign(localStorage, stored)", stored)
     reader.open(3)
     assert reader.code() == draft
-    expect(reader.page.locator(".lab .note")).to_contain_text("your answers to labs: 2.")
+    expect(reader.page.locator(".lab .note")).to_contain_text("your answers to earlier labs (2)")
     assert reader.run(draft) == hint("lab-passed")
     reader.write(draft + " + 1")
     expect(reader.verdict).to_be_hidden()

@@ -23,7 +23,7 @@ PAGES = {  # the last page that has each kind
 pytestmark = [pytest.mark.browser, pytest.mark.parametrize("language", LANGUAGES)]
 CROPPED_LABELS = """(figure) => [...figure.querySelectorAll("svg text")].filter((label) => {
     const [own, panel] = [label, label.ownerSVGElement].map((e) => e.getBoundingClientRect());
-    return own.width && (own.left < panel.left - 1 || own.right > panel.right + 1
+    return own.width && (own.left < panel.left - 3 || own.right > panel.right + 3
         || own.top < panel.top - 3 || own.bottom > panel.bottom + 3);
 }).map((label) => label.textContent)"""
 

@@ -37,7 +37,7 @@ export function duetBar(weights, words) {
 export function histogram(densities, words) {
   const top = Math.max(0.5, ...densities) * 1.05;
   /** @param {number} u @param {number} density */
-  const at = (u, density) => [150 + 33 * u, 245 - (200 * density) / top];
+  const at = (u, density) => [150 + 33 * u, 245 - (185 * density) / top];
   const steps = densities.flatMap((d, k) => [at(k / 4 - 4, d), at(k / 4 - 3.75, d)]);
   const bell = range(81)
     .map((k) => k / 10 - 4)
@@ -47,7 +47,7 @@ export function histogram(densities, words) {
     `<polygon points="${outline}" fill="${COLOURS.data}" opacity="0.75"/>`,
     line([at(-4, 0), at(4, 0)], COLOURS.grey, 0.8),
     line(bell, COLOURS.ink, 1.5, "5 3"),
-    text([bell[54][0] + 8, bell[54][1] - 12], words.Gaussian, COLOURS.ink, "start"),
+    text([294, 62], `- - ${words.Gaussian}`, COLOURS.ink, "end"),
     ...[-4, -2, 0, 2, 4].map((u) => text([at(u, 0)[0], 262], figures(u))),
     text([150, 284], scalar("y")),
   ];
@@ -58,21 +58,21 @@ const minus = (/** @type {number} */ value) => `${value}`.replace("-", "−");
 /**
  * Draw a frame with ticks, and return it with the map from data into it. The outer ticks are the
  * limits, and a value beyond them is drawn on the edge.
- * @param {string} title
+ * @param {string} yLabel
  * @param {string} xLabel
  * @param {number[]} xs
  * @param {number[]} ys
  * @param {(y: number) => string} yName
  */
-export function axes(title, xLabel, xs, ys, yName = minus) {
+export function axes(yLabel, xLabel, xs, ys, yName = minus) {
   /** @param {number} value @param {number[]} ticks */
   const share = (value, ticks) =>
     Math.min(1, Math.max(0, (value - ticks[0]) / (ticks[ticks.length - 1] - ticks[0])));
   /** @param {number[]} point */
-  const at = ([x, y]) => [62 + 216 * share(x, xs), 245 - 200 * share(y, ys)];
+  const at = ([x, y]) => [62 + 216 * share(x, xs), 245 - 192 * share(y, ys)];
   const frame = [
-    text([160, 14], title),
-    `<path d="M62 45V245H278" fill="none" stroke="${COLOURS.grey}" stroke-width="0.8"/>`,
+    `<g transform="rotate(-90)">${text([-148, 13], yLabel)}</g>`,
+    `<path d="M62 53V245H278" fill="none" stroke="${COLOURS.grey}" stroke-width="0.8"/>`,
     ...xs.map((x) => text([at([x, 0])[0], 262], minus(x))),
     ...ys.map((y) => text([56, at([0, y])[1]], yName(y), COLOURS.ink, "end")),
     text([170, 286], xLabel),

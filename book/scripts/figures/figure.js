@@ -103,6 +103,7 @@ export class Figure {
     const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
     svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
     svg.style.setProperty("--width", `${width}`);
+    svg.ariaHidden = "true"; // the panels are described together
     this.panels.append(svg);
     if (dragTo) onDrag(svg, dragTo);
     return (/** @type {(string | string[])[]} */ ...marks) => {

@@ -45,7 +45,7 @@ export function mountWork(words) {
   const buttons = add(dialog, "div", { className: "buttons" });
   addButton(buttons, words.page_work_save, save).className = "primary";
   addFileButton(buttons, words.page_work_open, open);
-  addButton(buttons, words.page_work_erase, erase);
+  addButton(buttons, words.page_work_erase, erase).className = "erase";
   addButton(buttons, words.page_close, () => dialog.close());
 
   const opener = addButton(document.body, words.page_work, () => {

@@ -76,7 +76,7 @@ def projection(attempt: Attempt) -> None:
     for k, (w, y, density, colour) in enumerate(zip(W, Y, densities, SERIES), start=1):
         plane.ray(1.3 * w, colours.W, str(k))
         outlines.line(np.c_[np.repeat(edges, 2), np.r_[0, np.repeat(density, 2), 0]], colour)
-        outlines.legend[f"var(y{'₁₂₃'[k - 1]}) {y.var():.2g}"] = colour
+        outlines.legend[f"var(y{'₁₂₃'[k - 1]})={y.var():.2g}"] = colour
     attempt.pictures += [plane, outlines]
     if not close(Y, unit(W) @ Z, WHITE):
         variants = {

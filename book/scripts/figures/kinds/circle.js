@@ -1,5 +1,6 @@
+import { fill } from "../../dom.js";
 import { duetBar, histogram, ofDuet } from "../charts.js";
-import { badge, figures, inDegrees, line, scalar, text, unit, vector } from "../svg.js";
+import { badge, figures, inDegrees, line, text, unit, vector } from "../svg.js";
 
 /**
  * The contrast round the circle, and the histogram of the projection at one angle.
@@ -25,11 +26,11 @@ export function circleFigure(figure, { pairs }) {
       const colour = name === "tune" || name === "voice" ? COLOURS[name] : COLOURS.grey;
       return [
         `<path d="M${33 + 117 * i} 40V245" stroke="${colour}" stroke-dasharray="4 3"/>`,
-        i ? text([165, 284], words[name], colour) : text([2, 284], words[name], colour, "start"),
+        text([i ? 150 : 7, 284], words[name], colour, i ? "middle" : "start"),
       ];
     });
     curve(
-      text([150, 14], `${words.gap} ${scalar("Δ")} = ${figures(gap[k], 3)}`),
+      text([150, 14], `${words.gap} Δ = ${figures(gap[k], 3)}`),
       `<path d="M33 142H267" stroke="${COLOURS.grey}" stroke-width="0.8"/>`,
       text([14, 142], 0),
       sources,
@@ -38,7 +39,9 @@ export function circleFigure(figure, { pairs }) {
       [0, 1, 2].map((i) => text([33 + 117 * i, 262], `${90 * i}°`)),
     );
     const blend = weights();
-    const title = blend ? duetBar(blend, words) : text([150, 14], `${words.along} ${vector("w")}`);
+    const title = blend
+      ? duetBar(blend, words)
+      : text([150, 14], fill(words.along, { w: vector("w") }));
     bars(title, histogram(histograms[k], words));
     return `${words.angle} ${angle.value}°: ${words.gap} ${gap[k].toFixed(4)}`;
   };

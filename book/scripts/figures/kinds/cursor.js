@@ -20,7 +20,10 @@ export function cursorFigure(figure, { points, excerpt, rate, columns }) {
   /** @param {number} k @param {number} microphone */
   const at = (k, microphone) => [across(k), 90 + 140 * microphone - 13 * excerpt[k][microphone]];
   const trace = (/** @type {number} */ microphone) => excerpt.map((_, k) => at(k, microphone));
-  const traces = [0, 1].map((microphone) => line(trace(microphone), COLOURS.data, 1.5));
+  const traces = [0, 1].flatMap((microphone) => [
+    `<path d="M15 ${90 + 140 * microphone}H285" stroke="${FAINT}"/>`,
+    line(trace(microphone), COLOURS.data, 1.5),
+  ]);
   const background = [
     `<path d="M0 150H300M150 0V300" stroke="${FAINT}"/>`,
     text([296, 166], names[0], COLOURS.grey, "end"),

@@ -35,10 +35,10 @@ function iterationMap({ across, along, slopes }, share) {
  * @param {(degrees: number) => number} next
  * @param {number[]} run
  * @param {number[]} ticks
- * @param {string[]} labels
+ * @param {import("../../dom.js").Words} words
  */
-function cobweb(next, run, ticks, [title, xLabel]) {
-  const { at, frame } = axes(title, xLabel, ticks, ticks);
+function cobweb(next, run, ticks, words) {
+  const { at, frame } = axes(words.new_angle, words.old_angle, ticks, ticks);
   const [low, high] = [ticks[0], ticks[ticks.length - 1]];
   const inside = (/** @type {number} */ angle) => angle >= low && angle <= high;
   const curve = range(361)
@@ -96,17 +96,18 @@ export function mapFigure(figure, { maps }) {
       text([116 + 1.2 * angle, 221], words.source_word, COLOURS.grey),
     ]);
     whole(
-      cobweb(next, run, [-45, 0, 45, 90, 135], [words.new_angle, words.old_angle]),
+      cobweb(next, run, [-45, 0, 45, 90, 135], words),
       sources,
-      text([70, 54], first.slice(0, 3).join(" → "), COLOURS.w, "start"),
+      text([160, 12], words.whole_run),
+      text([160, 34], `${first.slice(0, 3).join(" → ")} …`, COLOURS.w),
     );
     const place = atSource ? words.map_at_source : words.map_at_mixture;
-    const labels = settled ? [place, words.map_slope] : [words.map_moving];
+    const ending = fill(settled ? place : words.map_moving, values);
     lens(
-      cobweb(next, run, [centre - 8, centre, centre + 8], [words.enlarged, words.old_angle]),
-      labels.map((label, k) => text([70, 54 + 24 * k], fill(label, values), COLOURS.w, "start")),
+      cobweb(next, run, [centre - 8, centre, centre + 8], words),
+      text([165, 12], words.enlarged),
+      text([160, 34], ending, COLOURS.w),
     );
-    const ending = labels.map((label) => fill(label, values)).join(", ");
     return `${fill(words.map_readout, { percent: percent.value, first: first.join(" → ") })} ${ending}`;
   };
 }

@@ -24,11 +24,16 @@ export function outlierFigure(figure, { points, fits }) {
   const background = [
     line([on([-4, 0]), on([12, 0])], COLOURS.grey, 1, "4 3"),
     line([on([0, -4]), on([0, 12])], COLOURS.grey, 1, "4 3"),
-    text(on([12, -0.9]), `${words.source_word} 1`, COLOURS.grey, "end"),
-    text(on([0.3, 11.4]), `${words.source_word} 2`, COLOURS.grey, "start"),
+    text(on([11.7, -1.3]), `${words.source_word} 1`, COLOURS.grey, "end"),
+    text(on([0.9, 11.4]), `${words.source_word} 2`, COLOURS.grey, "start"),
     scatter(points.map(on), 2.5),
   ];
-  const { at, frame } = axes(words.amari, words.distance, [0, farthest / 2, farthest], [0, 0.5, 1]);
+  const { at, frame } = axes(
+    words.amari,
+    words.distance_axis,
+    [0, farthest / 2, farthest],
+    [0, 0.5, 1],
+  );
   return () => {
     const k = distance.valueAsNumber;
     const colourOf = (/** @type {string} */ name) => COLOURS.series[contrasts.indexOf(name)];
@@ -40,7 +45,7 @@ export function outlierFigure(figure, { points, fits }) {
       found,
       background,
       text(
-        [298, 286],
+        [292, 286],
         `${words.error_word} ${fits[contrast.value][k].error.toFixed(2)}`,
         colourOf(contrast.value),
         "end",
@@ -59,9 +64,9 @@ export function outlierFigure(figure, { points, fits }) {
       const dashes = ["", "6 3", "2 3"][i]; // as in Figure 8.2.2
       return [line(curve, colourOf(name), 2.2, dashes), dot(curve[k], 5, colourOf(name))];
     });
-    const heights = [140, 228, 76]; // each beside the right end of its curve
+    const heights = [146, 231, 84]; // each beside the right end of its curve
     const labels = contrasts.map((name, i) =>
-      text([298, heights[i]], words[name], colourOf(name), "end"),
+      text([292, heights[i]], words[name], colourOf(name), "end"),
     );
     errors(frame, curves, labels);
     return fill(words.outlier_readout, { distance: k, errors: each.join(" · ") });

@@ -1,5 +1,5 @@
 import { fill } from "../../dom.js";
-import { SOUND_NAMES, sharesInWords } from "../charts.js";
+import { percentsOf, SOUND_NAMES, sharesInWords } from "../charts.js";
 import { line, range, text } from "../svg.js";
 
 const STEP_MS = 600;
@@ -53,11 +53,12 @@ export function partyFigure(figure, { blends, loudness, clearest }) {
       ];
       layers.unshift(`<polygon points="${outline.join(" ")}" fill="${colour}"/>`);
       const [x, y] = at(t, over[t]);
+      const pointed = percentsOf(q)[j] ? y : 28; // a sound that has gone has nothing to point at
       labels.push(
         line(
           [
             [x, 28],
-            [x, y],
+            [x, pointed],
           ],
           colour,
           1,

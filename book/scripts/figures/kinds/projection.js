@@ -30,7 +30,7 @@ export function projectionFigure(figure, { points, histograms, blends, sources, 
   const cloud = scatter(points.map(centred(33)));
   const marks = /** @type {const} */ (["tune", "voice"]).flatMap((name, k) => [
     line([on(unit(sources[k], -1.2)), on(unit(sources[k], 1.2))], COLOURS[name], 1.2, "4 3"),
-    text(on(k ? [0.66, 1.22] : [1.08, -0.68]), words[name], COLOURS[name]),
+    text(on(k ? [0.8, 1.14] : [1.08, -0.68]), words[name], COLOURS[name]),
   ]);
   const weights = () => {
     const k = angle.valueAsNumber;
@@ -54,7 +54,7 @@ export function projectionFigure(figure, { points, histograms, blends, sources, 
       marks,
       line(arc, COLOURS.w, 1),
       line([on(unit(k + 180)), tip], COLOURS.w, 2.5),
-      text(on(k < 30 ? [0.8, -0.11] : unit(k / 2, 0.8)), `${k}°`, COLOURS.w),
+      text(on(k < 16 ? [0.72, -0.13] : unit(Math.min(k / 2, 45), 0.8)), `${k}°`, COLOURS.w),
       badge(tip, vector("w")),
     );
     bars(duetBar(weights(), words), histogram(k < 180 ? densities : densities.toReversed(), words));

@@ -34,14 +34,16 @@ export function raceFigure(figure, { sizes, races }) {
     const hops = ascent.angles.map((angle, k) => at([angle, ascent.gaps[k]]));
     hill(
       frame,
-      line(curve.map(at), COLOURS.series[0]),
+      line([at([0, limits[0]]), [at([0, 0])[0], 44]], COLOURS.grey, 1, "4 3"),
+      text([170, 34], words.source_word, COLOURS.grey),
+      line(curve.map(at), COLOURS.data),
       line(hops, COLOURS.gradient, 1.5),
       hops.map((hop, k) => dot(hop, k ? 4 : 7, COLOURS.gradient)),
     );
     /** @param {Path} path @param {string} colour */
-    const descent = ({ digits }, colour) => {
+    const descent = ({ digits }, colour, dashes = "") => {
       const points = digits.map((digit, k) => log.at([k, digit]));
-      return [line(points, colour), ...points.map((point) => dot(point, 3.5, colour))];
+      return [line(points, colour, 2, dashes), ...points.map((point) => dot(point, 3.5, colour))];
     };
     const steps = (/** @type {Path} */ { digits }) => {
       const k = digits.findIndex((digit) => digit < -6);
@@ -52,10 +54,10 @@ export function raceFigure(figure, { sizes, races }) {
     errors(
       log.frame,
       line([log.at([0, -6]), log.at([12, -6])], COLOURS.grey, 1, "4 3"),
-      descent(fastica, COLOURS.w),
-      descent(ascent, COLOURS.gradient),
-      text([298, 224], took("FastICA", fastica), COLOURS.w, "end"),
-      text([298, 200], took(words.ascent, ascent), COLOURS.gradient, "end"),
+      descent(fastica, COLOURS.series[0]),
+      descent(ascent, COLOURS.gradient, "4 3"),
+      text([40, 34], `— ${took("FastICA", fastica)}`, COLOURS.series[0], "start"),
+      text([40, 12], `- - ${took(words.ascent, ascent)}`, COLOURS.gradient, "start"),
     );
     return fill(words.race_readout, {
       size: sizes[size.valueAsNumber],

@@ -1,6 +1,6 @@
 import { fill } from "../../dom.js";
 import { percentsOf, SOUND_NAMES, sharesInWords } from "../charts.js";
-import { badge, dot, inDegrees, line, range, text, unit, vector } from "../svg.js";
+import { dot, inDegrees, line, range, text, unit, vector } from "../svg.js";
 
 /** The point at a latitude and longitude, in degrees. @param {number} up @param {number} round */
 const onSphere = (up, round) => [...unit(round, unit(up)[0]), unit(up)[1]];
@@ -12,7 +12,7 @@ const onSphere = (up, round) => [...unit(round, unit(up)[0]), unit(up)[1]];
  */
 export function sphereFigure(figure, { heights, pulls, borders, paths }) {
   const { words } = figure;
-  const start = figure.slider("start", { max: paths.length - 1, shown: (k) => `${k + 1}` });
+  const start = figure.slider("which_start", { max: paths.length - 1, shown: (k) => `${k + 1}` });
   const step = figure.slider("step", { max: Math.max(...paths.map((path) => path.length)) - 1 });
   const turn = figure.slider("turn", { max: 360, value: 45, step: 3, shown: inDegrees });
   const tilt = figure.slider("tilt", { max: 90, value: 33, step: 3, shown: inDegrees });
@@ -34,18 +34,26 @@ export function sphereFigure(figure, { heights, pulls, borders, paths }) {
   figure.box.addEventListener("pointerdown", () => (grip = undefined), { capture: true });
 
   const side = 180 / heights.length;
+  /** @param {number[]} q */
+  const basinOf = (q) => {
+    const strengths = q.map((x, k) => pulls[k] * Math.abs(x));
+    return SOUND_NAMES[strengths.indexOf(Math.max(...strengths))];
+  };
+  /**
+   * Return a patch, in quarters for as long as a border runs through it.
+   * @type {(up: number, round: number, size: number, depth: number) => {corners: number[][], colour: string}[]}
+   */
+  const patch = (up, round, size, depth) => {
+    /** @type {(k: number, span: number) => [number, number]} */
+    const corner = (k, span) => [up + span * +(k > 1), round + span * +(k % 3 > 0)];
+    const corners = range(4).map((k) => onSphere(...corner(k, size)));
+    if (size > side / 4 && new Set(corners.map(basinOf)).size > 1)
+      return range(4).flatMap((k) => patch(...corner(k, size / 2), size / 2, depth));
+    const basin = basinOf(onSphere(...corner(2, size / 2)));
+    return [{ corners, colour: `color-mix(in srgb, ${COLOURS[basin]} ${depth}%, white)` }];
+  };
   const patches = heights.flatMap((row, i) =>
-    row.map((height, j) => {
-      const [up, round] = [side * i - 90, side * j];
-      const corners = [0, 1, 2, 3].map((k) =>
-        onSphere(up + side * +(k > 1), round + side * +(k % 3 > 0)),
-      );
-      const centre = onSphere(up + side / 2, round + side / 2);
-      const strengths = centre.map((q, k) => pulls[k] * Math.abs(q));
-      const basin = SOUND_NAMES[strengths.indexOf(Math.max(...strengths))];
-      const depth = Math.round(10 + 80 * height);
-      return { corners, colour: `color-mix(in srgb, ${COLOURS[basin]} ${depth}%, white)` };
-    }),
+    row.flatMap((height, j) => patch(side * i - 90, side * j, side, Math.round(10 + 80 * height))),
   );
 
   return () => {
@@ -68,16 +76,17 @@ export function sphereFigure(figure, { heights, pulls, borders, paths }) {
     const names = SOUND_NAMES.map((name, k) => {
       const [x, y] = facing(range(3).map((j) => +(j === k)));
       const label = [Math.min(268, Math.max(32, x)), y + (y > 30 ? -22 : 26)];
-      return text(label, words[name], COLOURS[name]) + dot([x, y], 3, COLOURS.ink);
+      return text(label, words[name]) + dot([x, y], 3, COLOURS.ink);
     });
     globe(
       surface,
       `<circle cx="150" cy="150" r="135" fill="none" stroke="${COLOURS.grey}" stroke-width="0.8"/>`,
       borders.map((border) => line(border.filter(inFront).map(at), COLOURS.ink, 1, "3 3")),
-      names,
       line(path.map(facing), COLOURS.w, 2),
       path.map((q) => dot(facing(q), 5, "#fff") + dot(facing(q), 4, COLOURS.w)),
-      badge(facing(weights()), vector("w"), 12),
+      names,
+      dot(facing(weights()), 8, "#fff") + dot(facing(weights()), 6.5, COLOURS.w),
+      text([facing(weights())[0] - 17, facing(weights())[1] + 4], vector("w"), COLOURS.w),
     );
     const shares = sharesInWords(weights(), words);
     bars(

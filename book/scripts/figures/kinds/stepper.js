@@ -1,5 +1,6 @@
+import { fill } from "../../dom.js";
 import { histogram } from "../charts.js";
-import { badge, centred, line, scatter, text, vector } from "../svg.js";
+import { arrow, centred, scatter, text, vector } from "../svg.js";
 
 /**
  * The symmetric algorithm, step by step.
@@ -18,14 +19,16 @@ export function stepperFigure(figure, { points, iterates, changes, histograms })
     // Unlike disabled, this leaves the keyboard's focus where it is.
     back.ariaDisabled = `${k === 0}`;
     next.ariaDisabled = `${k === changes.length}`;
-    const rows = iterates[k]
-      .map(centred(130))
-      .map(
-        (tip, i) => line([[150, 150], tip], COLOURS.w, 2.5) + badge(tip, vector("w") + "₁₂"[i], 17),
-      );
+    const rows = iterates[k].flatMap((w, i) => [
+      arrow([150, 150], centred(118)(w), COLOURS.w, 3),
+      text(centred(136)(w), vector("w") + "₁₂"[i], COLOURS.w),
+    ]);
     const change = k ? `${words.change} ${changes[k - 1]}` : "";
     plane(cloud, rows, text([150, 288], change));
-    bars(text([150, 14], `${words.along} ${vector("w")}₁`), histogram(histograms[k], words));
+    bars(
+      text([150, 14], fill(words.along, { w: `${vector("w")}₁` })),
+      histogram(histograms[k], words),
+    );
     return `${words.step} ${k} ${change}`.trim();
   };
 }

@@ -55,12 +55,12 @@ export function whiteningFigure(figure, { points, root, matrices }) {
       scatter(points.map(mixed)),
       line(ring.map(spread).map(mixed), COLOURS.series[1], 3),
       line(ring.map(on), COLOURS.ink, 1.5, "5 3"),
-      arrow(on([0, 0]), mixed([2.2, 0]), COLOURS.tune),
-      arrow(on([0, 0]), mixed([0, 2.2]), COLOURS.voice),
-      text(mixed([2.8, 0]), words.tune, COLOURS.tune),
-      text(mixed([0, 2.7]), words.voice, COLOURS.voice),
-      text([4, 14], `— ${words.covariance}`, COLOURS.series[1], "start"),
-      text([4, 36], `- - ${words.white}`, COLOURS.ink, "start"),
+      arrow(on([0, 0]), mixed([1.9, 0]), COLOURS.tune),
+      arrow(on([0, 0]), mixed([0, 1.9]), COLOURS.voice),
+      text(mixed([2.55, 0]), words.tune, COLOURS.tune),
+      text(mixed([0, 2.3]), words.voice, COLOURS.voice),
+      text([170, 264], `— ${words.covariance}`, COLOURS.series[1], "start"),
+      text([170, 286], `- - ${words.white}`, COLOURS.ink, "start"),
     );
     const axis = (/** @type {number} */ k) => [
       text(
