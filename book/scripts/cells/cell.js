@@ -122,7 +122,8 @@ export class Cell {
     this.box.classList.toggle("touched", edited || Boolean(this.output.result));
     this.output.label(this.ownIsStale, this.departs);
     const leads = (edited && this.sheet.runs) || this.sheet.runner.last === this;
-    const hide = !(leads && this.later.some((cell) => cell.outOfDate));
+    const broken = Boolean(this.output.result?.error) && !this.ownIsStale;
+    const hide = broken || !(leads && this.later.some((cell) => cell.outOfDate));
     if (hide && document.activeElement === this.onButton)
       this.bench.runButton.focus({ preventScroll: true });
     this.onButton.hidden = hide;

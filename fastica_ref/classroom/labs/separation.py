@@ -19,6 +19,7 @@ from .problems import cube, flat_and_peaked
 OUTLIERS = (0, 5, 10, 15)  # in standard deviations
 TARGET = 0.1  # the Amari error that the lab's text asks for
 SEPARATED = 20  # dB: the others have a hundredth of the power. The standard contrasts pass 30.
+MOMENT = (1.04, 1.08)  # seconds in which all three sound, and few enough to show their waves
 MOST_PLAYED = 12
 
 
@@ -110,12 +111,10 @@ def party(attempt: Attempt) -> None:
 
 
 def _waveforms(Y: Array, rate: int) -> Picture:
-    seconds = Y.shape[1] / rate
-    picture = Picture(word("last-step"), range(int(seconds) + 2), [0, 3], word("seconds"))
-    pieces = Y[:, : Y.shape[1] // 200 * 200].reshape(len(Y), 200, -1)
-    times = np.repeat(np.linspace(0, seconds, 200), 2)
-    for k, (y, (name, colour)) in enumerate(zip(pieces, SOUNDS.items())):
-        envelope = np.c_[y.min(axis=1), y.max(axis=1)].ravel() / np.abs(y).max()
-        picture.line(np.c_[times, 2.5 - k + 0.45 * envelope], colour, 1)
+    start, end = MOMENT
+    picture = Picture(word("last-step"), MOMENT, [0, 3], word("seconds"))
+    samples = np.arange(round(start * rate), round(end * rate))
+    for k, (y, (name, colour)) in enumerate(zip(Y[:, samples], SOUNDS.items())):
+        picture.line(np.c_[samples / rate, 2.5 - k + 0.45 * y / np.abs(y).max()], colour, 1.2)
         picture.legend[word(name)] = colour
     return picture
