@@ -1,6 +1,6 @@
 import { fill } from "../../dom.js";
 import { percentsOf, SOUND_NAMES, sharesInWords } from "../charts.js";
-import { line, range, text } from "../svg.js";
+import { range, text } from "../svg.js";
 
 const STEP_MS = 600;
 const [PARTY_WIDTH, PARTY_HEIGHT] = [600, 210];
@@ -53,18 +53,8 @@ export function partyFigure(figure, { blends, loudness, clearest }) {
       ];
       layers.unshift(`<polygon points="${outline.join(" ")}" fill="${colour}"/>`);
       const [x, y] = at(t, over[t]);
-      const pointed = percentsOf(q)[j] ? y : 28; // a sound that has gone has nothing to point at
-      labels.push(
-        line(
-          [
-            [x, 28],
-            [x, pointed],
-          ],
-          colour,
-          1,
-        ),
-        text([x, 14], shares[j], colour),
-      );
+      labels.push(text([x, 14], shares[j], colour));
+      if (percentsOf(q)[j]) labels.push(`<path d="M${x} 28V${y}" stroke="${colour}"/>`);
       under = over;
     }
     panel(layers, labels);
