@@ -27,7 +27,7 @@ def has_class(element: Tag, name: str) -> bool:
 
 def _is_block(element: Tag) -> bool:
     if element.name == "p":
-        return element.parent is not None and element.parent.name not in ("td", "th")
+        return element.parent is not None and element.parent.name not in ("td", "th", "summary")
     if element.name == "div":
         return has_class(element, "math")
     return element.name in (*HEADINGS, "tr", "pre", "img") or has_class(element, "sig")
