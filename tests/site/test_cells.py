@@ -83,6 +83,7 @@ def test_a_try_it_leads_to_its_cell_and_can_be_done_there(lesson, section):
     cell, (edits, wanted) = cell_of_try_it(lesson(section)), TRIES[section]
     expect(cell.box.locator(".CodeMirror textarea")).to_be_focused(timeout=PATIENCE)
     expect(cell.box.locator(".CodeMirror")).to_be_in_viewport()
+    assert not cell.box.locator(".task .cell").count()
     for old, new in edits.items():
         cell.change(old, new)
     cell.run()

@@ -9,7 +9,9 @@ import { add, addButton } from "../dom.js";
 export function linkToCell(tryIt, cell, words) {
   const task = [...tryIt.querySelectorAll(":scope > :not(.admonition-title, .aids)")];
   const row = tryIt.querySelector(".aids") ?? add(tryIt, "div", { className: "aids" });
-  const there = addButton(row, words.cell_try, () => {
+  const isHere = tryIt.contains(cell.box); // a scratch cell
+  const there = addButton(row, isHere ? words.cell_scratch : words.cell_try, () => {
+    if (isHere) return cell.edit();
     cell.box.querySelector(".task")?.remove();
     const note = add(cell.box, "div", { className: "task" });
     note.append(...task.map((part) => part.cloneNode(true)));
