@@ -1,7 +1,10 @@
 """Set-up shared by the tests and by nbval, which re-runs every notebook."""
 
 import os
+from functools import partial
+from tempfile import TemporaryDirectory
 
+import nbval.kernel
 import pytest
 from hypothesis import settings
 
@@ -10,6 +13,14 @@ from book.tools.outputs import forgive_rounding
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    # A kernel's TCP ports are chosen before it binds them, and it dies if another worker takes one.
+    if os.name == "posix":
+        config.add_cleanup((sockets := TemporaryDirectory()).cleanup)
+        over_files = {"transport": "ipc", "ip": os.path.join(sockets.name, "kernel")}
+        nbval.kernel.KernelManager = partial(nbval.kernel.KernelManager, **over_files)
 
 
 def pytest_collection_modifyitems(items):
