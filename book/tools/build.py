@@ -77,8 +77,9 @@ def stage(language: str, wheel: Path, script: str) -> Path:
     media.write_party(extra)
     # The home page's picture is the prelude's first figure.
     cover = next(data for *_, data in figures_of(book[NOTEBOOKS[0].stem], ""))["image/png"]
+    picture = media.with_palette(base64.b64decode(cover))
     for place in (folder / "_static", files):
-        (place / "separation.png").write_bytes(media.with_palette(base64.b64decode(cover)))
+        (place / "separation.png").write_bytes(picture)
     claims = claims_table(language, words)
     for path in PAGES:
         text = "\n\n".join(in_language(path, language).values())
